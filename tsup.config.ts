@@ -1,0 +1,15 @@
+import { existsSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { defineConfig } from 'tsup';
+
+// Every project builds with this file, from its own folder.
+const isCommand = existsSync('src/main.ts');
+
+export default defineConfig({
+  entry: [isCommand ? 'src/main.ts' : 'src/index.ts'],
+  format: isCommand ? ['esm'] : ['esm', 'cjs'],
+  target: 'node20',
+  tsconfig: '../../tsconfig.base.json',
+  removeNodeProtocol: false,
+  onSuccess: () => copyFile('../../LICENSE', 'dist/LICENSE'),
+});
