@@ -1,0 +1,92 @@
+import type { Graph } from './graph';
+import { listAt, selectLists, take, type Lists } from './lists';
+import type { Vectors } from './vectors';
+
+/** Articles by column. Everything else names an article by its row here. */
+export interface Articles {
+  ids: readonly string[];
+  titles: readonly string[];
+  /** Each article's category and subcategory, as indices into `categoryNames`. */
+  categories: Lists;
+  categoryNames: readonly string[];
+  /** The entities in each title, as indices into the catalogue's `entityIds`. */
+  entities: Lists;
+  /** Epoch milliseconds; NaN where undated. */
+  publishedAt: Float64Array;
+  /** Rows from here on stand for unknown articles: a log names them, and nothing describes them. */
+  describedCount: number;
+}
+
+/** All that is known apart from clicks. */
+export interface Catalogue {
+  articles: Articles;
+  entityIds: readonly string[];
+  graph?: Graph;
+  /** One row for each of `entityIds`; zero for an entity that has no vector. */
+  entityVectors?: Vectors;
+}
+
+/** What a recommender is asked to score. It holds no outcomes. */
+export interface Requests {
+  readers: Int32Array;
+  /** Epoch milliseconds; NaN where the log has no times. */
+  times: Float64Array;
+  /** Earlier clicks, oldest first. */
+  histories: Lists;
+  candidates: Lists;
+}
+
+export interface Impressions extends Requests {
+  ids: readonly string[];
+  /** 1 for a click, 0 for none, for each of `candidates.values`. */
+  labels: Uint8Array;
+}
+
+export interface Dataset {
+  name: string;
+  generated: boolean;
+  catalogue: Catalogue;
+  readerIds: readonly string[];
+  /** The labelled logs, in the order train, validation, test. */
+  parts: Impressions[];
+  unlabelled: Requests[];
+  /** What the reader found that a user should hear of. */
+  notes: string[];
+}
+
+/** All that a recommender may learn from. */
+export interface TrainingData {
+  catalogue: Catalogue;
+  train: Impressions;
+  validation: Impressions;
+  /** The articles whose text may be fitted: those known by the end of the training period. */
+  fittable: Int32Array;
+}
+
+export function labelsAt({ labels, candidates }: Impressions, impression: number): Uint8Array {
+  return labels.subarray(candidates.offsets[impression], candidates.offsets[impression + 1]);
+}
+
+export function withoutLabels({ readers, times, histories, candidates }: Requests): Requests {
+  return { readers, times, histories, candidates };
+}
+
+export function selectImpressions(log: Impressions, chosen: Int32Array): Impressions {
+  const candidates = selectLists(log.candidates, chosen);
+  const labels = new Uint8Array(candidates.values.length);
+  chosen.forEach((impression, row) => labels.set(labelsAt(log, impression), candidates.offsets[row]));
+  return {
+    ids: Array.from(chosen, (impression) => log.ids[impression]),
+    readers: take(log.readers, chosen),
+    times: Float64Array.from(chosen, (impression) => log.times[impression]),
+    histories: selectLists(log.histories, chosen),
+    candidates,
+    labels,
+  };
+}
+
+/** The candidates of one impression that have the given label. */
+export function candidatesLabelled(log: Impressions, impression: number, label: 0 | 1): Int32Array {
+  const labels = labelsAt(log, impression);
+  return listAt(log.candidates, impression).filter((_, position) => labels[position] === label);
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { explainFileError, InputError } from './errors';
+
+export const MAX_LINE_LENGTH = 2 ** 24;
+
+/** Writes the whole file or leaves the old one untouched. */
+export async function writeAtomically(
+  path: string,
+  content: string | Iterable<string | Uint8Array>,
+): Promise<void> {
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(temporary, content, { flush: true });
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined);
+    throw explainFileError(path, error);
+  }
+}
+
+/** A file's bytes, unpacked if its name ends in `.gz`. */
+export async function* readChunks(path: string): AsyncGenerator<Buffer> {
+  const file = createReadStream(path, { highWaterMark: 2 ** 18 });
+  // A failure in the pipeline surfaces when its last stream is read.
+  const bytes: Readable = /\.gz$/i.test(path)
+    ? pipeline(file, createGunzip({ chunkSize: 2 ** 18 }), () => undefined)
+    : file;
+  try {
+    yield* bytes;
+  } catch (error) {
+    throw explainFileError(path, error);
+  }
+}
+
+/** A UTF-8 file's text, piece by piece, without its byte-order mark. */
+export async function* readText(path: string): AsyncGenerator<string> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  try {
+    for await (const chunk of readChunks(path)) yield decoder.decode(chunk, { stream: true });
+    yield decoder.decode();
+  } catch (error) {
+    throw explainFileError(path, error);
+  }
+}
+
+/** Calls `onLine` for each line that is not blank. An InputError from it gains the file and line. */
+export async function readLines(
+  path: string,
+  onLine: (line: string, lineNumber: number) => void,
+): Promise<void> {
+  let lineNumber = 0;
+  let rest = '';
+  const deliver = (line: string): void => {
+    lineNumber++;
+    try {
+      if (/\S/.test(line)) onLine(line, lineNumber);
+    } catch (error) {
+      throw error instanceof InputError ? InputError.at(path, lineNumber, error.message) : error;
+    }
+  };
+  for await (const text of readText(path)) {
+    // A carriage return at the very end may be half of a CRLF.
+    const lines = (rest + text).split(/\r\n|\n|\r(?!$)/);
+    rest = lines.pop() ?? '';
+    lines.forEach(deliver);
+    if (rest.length > MAX_LINE_LENGTH) {
+      throw InputError.at(
+        path,
+        lineNumber + 1,
+        `the line is longer than the limit of ${MAX_LINE_LENGTH} characters.`,
+      );
+    }
+  }
+  deliver(rest.replace(/\r$/, ''));
+}

@@ -1,0 +1,31 @@
+import type { Requests, TrainingData } from './dataset';
+import type { Controls } from './progress';
+import type { Vectors } from './vectors';
+
+export interface SeededControls extends Controls {
+  seed?: number;
+}
+
+/** Maps vectors to a few dimensions, keeping neighbours close. */
+export type Reducer = (vectors: Vectors, controls: SeededControls) => Promise<Vectors>;
+
+/** Gives each point its cluster, numbered from 0, or -1 for noise. */
+export type Clusterer = (points: Vectors, controls: SeededControls) => Promise<Int32Array>;
+
+export interface FitReport {
+  /** The time that features take to compute, also when a cache supplied them. */
+  featureSeconds: number;
+  fitSeconds: number;
+  /** What the model did differently because of this data. */
+  notes: string[];
+  /** Validation AUC after each epoch. */
+  validationCurve?: number[];
+}
+
+export interface Recommender {
+  fit(data: TrainingData, controls?: Controls): Promise<FitReport>;
+  /** One score for each of `requests.candidates.values`; higher is likelier to be clicked. */
+  score(requests: Requests, controls?: Controls): Promise<Float32Array>;
+  /** Frees memory that garbage collection cannot. */
+  dispose?(): void;
+}

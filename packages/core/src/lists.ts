@@ -1,0 +1,107 @@
+/** Many lists of integers in two arrays (CSR): list i is values[offsets[i] … offsets[i + 1]). */
+export interface Lists {
+  offsets: Int32Array;
+  values: Int32Array;
+}
+
+export function listCount(lists: Lists): number {
+  return lists.offsets.length - 1;
+}
+
+export function listAt(lists: Lists, index: number): Int32Array {
+  return lists.values.subarray(lists.offsets[index], lists.offsets[index + 1]);
+}
+
+/** 0, 1, … count - 1. */
+export function range(count: number): Int32Array {
+  const indices = new Int32Array(count);
+  for (let index = 0; index < count; index++) indices[index] = index;
+  return indices;
+}
+
+/** A growing Int32Array. */
+export class IntBuffer {
+  length: number = 0;
+  private values: Int32Array = new Int32Array(16);
+
+  push(value: number): void {
+    if (this.length === this.values.length) {
+      const grown = new Int32Array(this.length * 2);
+      grown.set(this.values);
+      this.values = grown;
+    }
+    this.values[this.length++] = value;
+  }
+
+  toArray(): Int32Array {
+    return this.values.slice(0, this.length);
+  }
+}
+
+export class ListsBuilder {
+  private readonly values: IntBuffer = new IntBuffer();
+  private readonly offsets: IntBuffer = new IntBuffer();
+
+  constructor() {
+    this.offsets.push(0);
+  }
+
+  push(value: number): void {
+    this.values.push(value);
+  }
+
+  endList(): void {
+    this.offsets.push(this.values.length);
+  }
+
+  addList(values: ArrayLike<number>): void {
+    for (let index = 0; index < values.length; index++) this.values.push(values[index]);
+    this.endList();
+  }
+
+  build(): Lists {
+    return { offsets: this.offsets.toArray(), values: this.values.toArray() };
+  }
+}
+
+export function toLists(lists: Lists | Iterable<ArrayLike<number>>): Lists {
+  if ('offsets' in lists) return lists;
+  const builder = new ListsBuilder();
+  for (const list of lists) builder.addList(list);
+  return builder.build();
+}
+
+/** The chosen lists, each cut to its last `keepLast` values. */
+export function selectLists(lists: Lists, chosen: Iterable<number>, keepLast: number = Infinity): Lists {
+  const builder = new ListsBuilder();
+  for (const index of chosen) builder.addList(listAt(lists, index).subarray(-keepLast));
+  return builder.build();
+}
+
+/** For each key, the positions that hold it, in order. Negative keys are left out. */
+export function groupByKey(keys: Int32Array, keyCount: number): Lists {
+  const offsets = new Int32Array(keyCount + 1);
+  for (let position = 0; position < keys.length; position++)
+    if (keys[position] >= 0) offsets[keys[position] + 1]++;
+  for (let key = 0; key < keyCount; key++) offsets[key + 1] += offsets[key];
+  const next = offsets.slice();
+  const values = new Int32Array(offsets[keyCount]);
+  for (let position = 0; position < keys.length; position++) {
+    if (keys[position] >= 0) values[next[keys[position]]++] = position;
+  }
+  return { offsets, values };
+}
+
+/** For each value, the list that it is in. */
+export function owners(offsets: Int32Array): Int32Array {
+  const owner = new Int32Array(offsets[offsets.length - 1]);
+  for (let list = 0; list + 1 < offsets.length; list++) owner.fill(list, offsets[list], offsets[list + 1]);
+  return owner;
+}
+
+/** values[indices[0]], values[indices[1]], … */
+export function take(values: ArrayLike<number>, indices: Int32Array): Int32Array {
+  const taken = new Int32Array(indices.length);
+  for (let index = 0; index < indices.length; index++) taken[index] = values[indices[index]];
+  return taken;
+}

@@ -1,0 +1,148 @@
+import { InputError } from './errors';
+import { listAt, listCount, range, type Lists } from './lists';
+
+/** A row-major matrix: one vector a row. */
+export interface Vectors {
+  rows: number;
+  dimensions: number;
+  data: Float32Array;
+}
+
+/** Vectors with a name for each row. */
+export interface NamedVectors {
+  names: readonly string[];
+  vectors: Vectors;
+}
+
+/** Arrays or typed arrays, one a row; a flat matrix; or ml-matrix's `Matrix`. */
+export type VectorsInput =
+  | readonly ArrayLike<number>[]
+  | { rows: number; dimensions: number; data: ArrayLike<number> }
+  | { rows: number; columns: number; getRow(row: number): number[] };
+
+export function zeroVectors(rows: number, dimensions: number): Vectors {
+  return { rows, dimensions, data: new Float32Array(rows * dimensions) };
+}
+
+export function rowOf({ data, dimensions }: Vectors, row: number): Float32Array {
+  return data.subarray(row * dimensions, (row + 1) * dimensions);
+}
+
+export function toArrays(vectors: Vectors): number[][] {
+  return Array.from({ length: vectors.rows }, (_, row) => Array.from(rowOf(vectors, row)));
+}
+
+function fromRows(rows: number, rowAt: (row: number) => ArrayLike<number>, what: string): Vectors {
+  const vectors = zeroVectors(rows, rows > 0 ? (rowAt(0)?.length ?? 0) : 0);
+  for (let row = 0; row < rows; row++) {
+    const values = rowAt(row);
+    if (typeof values !== 'object' || values?.length === undefined) {
+      throw new InputError(
+        `${what}: row ${row} is not an array of numbers. Pass flat data as { rows, dimensions, data }.`,
+      );
+    }
+    if (values.length !== vectors.dimensions) {
+      throw new InputError(
+        `${what}: row ${row} has ${values.length} dimensions, but row 0 has ${vectors.dimensions}.`,
+      );
+    }
+    // A typed array would read null and '' as 0.
+    const odd = Array.isArray(values) ? values.findIndex((value) => typeof value !== 'number') : -1;
+    if (odd >= 0) throw new InputError(`${what}: row ${row}, column ${odd} is not a number.`);
+    vectors.data.set(values, row * vectors.dimensions);
+  }
+  return vectors;
+}
+
+function convert(input: VectorsInput, what: string): Vectors {
+  if ('getRow' in input) return fromRows(input.rows, (row) => input.getRow(row), what);
+  if (!('data' in input)) return fromRows(input.length, (row) => input[row], what);
+  const { rows, dimensions, data } = input;
+  if (data.length !== rows * dimensions) {
+    throw new InputError(
+      `${what}: ${rows} rows of ${dimensions} need ${rows * dimensions} values, not ${data.length}.`,
+    );
+  }
+  return { rows, dimensions, data: data instanceof Float32Array ? data : Float32Array.from(data) };
+}
+
+/** Checks any accepted form and gives a flat matrix, which may share the input's memory. */
+export function toVectors(input: VectorsInput, what: string, expectedDimensions?: number): Vectors {
+  const vectors = convert(input, what);
+  const { rows, dimensions, data } = vectors;
+  if (data.length === 0) throw new InputError(`${what}: the input is empty.`);
+  if (expectedDimensions !== undefined && dimensions !== expectedDimensions) {
+    throw new InputError(`${what}: expected ${expectedDimensions} dimensions, found ${dimensions}.`);
+  }
+  for (let index = 0; index < rows * dimensions; index++) {
+    if (!Number.isFinite(data[index])) {
+      throw new InputError(
+        `${what}: row ${Math.floor(index / dimensions)}, column ${index % dimensions} is ${data[index]}.`,
+      );
+    }
+  }
+  return vectors;
+}
+
+export function selectRows(vectors: Vectors, rows: ArrayLike<number>): Vectors {
+  const selected = zeroVectors(rows.length, vectors.dimensions);
+  for (let row = 0; row < rows.length; row++)
+    selected.data.set(rowOf(vectors, rows[row]), row * vectors.dimensions);
+  return selected;
+}
+
+export function dot(left: Float32Array, right: Float32Array): number {
+  let sum = 0;
+  for (let index = 0; index < left.length; index++) sum += left[index] * right[index];
+  return sum;
+}
+
+/** target += scale · source */
+export function addScaled(target: Float32Array | Float64Array, source: Float32Array, scale: number): void {
+  for (let index = 0; index < source.length; index++) target[index] += scale * source[index];
+}
+
+/** Scales to length 1, in place. Zero stays zero. */
+export function normalise(values: Float32Array): void {
+  const factor = 1 / (Math.sqrt(dot(values, values)) || 1);
+  for (let index = 0; index < values.length; index++) values[index] *= factor;
+}
+
+/** A copy of the chosen rows, each of length 1. */
+export function unitRows(vectors: Vectors, rows: Int32Array = range(vectors.rows)): Vectors {
+  const unit = selectRows(vectors, rows);
+  for (let row = 0; row < unit.rows; row++) normalise(rowOf(unit, row));
+  return unit;
+}
+
+export function isZero(values: Float32Array): boolean {
+  return values.every((value) => value === 0);
+}
+
+/** For each list, the mean of the rows that it names; zero for an empty list. */
+export function meanRows(vectors: Vectors, groups: Lists): Vectors {
+  const means = zeroVectors(listCount(groups), vectors.dimensions);
+  const sum = new Float64Array(vectors.dimensions);
+  for (let group = 0; group < means.rows; group++) {
+    const members = listAt(groups, group);
+    sum.fill(0);
+    for (const member of members) addScaled(sum, rowOf(vectors, member), 1 / members.length);
+    rowOf(means, group).set(sum);
+  }
+  return means;
+}
+
+/** The positions of the `count` highest scores, best first; the earlier position wins a tie. */
+export function topIndices(scores: ArrayLike<number>, count: number): number[] {
+  const trim = (indices: number[]): number[] =>
+    indices.sort((left, right) => scores[right] - scores[left] || left - right).slice(0, count);
+  let best: number[] = [];
+  let threshold = -Infinity;
+  for (let index = 0; index < scores.length && count > 0; index++) {
+    if (scores[index] > threshold && best.push(index) >= 2 * count) {
+      best = trim(best);
+      threshold = scores[best[count - 1]];
+    }
+  }
+  return trim(best);
+}
