@@ -1,0 +1,19 @@
+// Every kernel takes the range of work items [from, to) first. See the README for the conventions.
+
+export { useScratch } from './base/memory';
+export { normaliseRows } from './base/vector';
+export { findEdges, labelKdNodes, reuseEdges } from './clustering/boruvka';
+export { buildKdNodes, searchKdTree } from './clustering/kd-tree';
+export { movePoints, smoothPositions, weighNeighbours } from './clustering/umap';
+export { mergeLanes } from './embedding/lanes';
+export { scoreEntities } from './embedding/translation';
+export { trainTranslations } from './embedding/translation-training';
+export { inferDocuments, trainWordVectors } from './embedding/word-vectors';
+export { ageNeighbours, joinCandidates, sampleCandidates } from './neighbours/descent';
+export { joinAll, startNeighbourLists } from './neighbours/join';
+export { joinSubtrees, splitProjectionNodes } from './neighbours/projection-tree';
+export { searchNeighbours } from './neighbours/search';
+export { copyStrided, gatherRows } from './tensor/copy';
+export { binary, unary } from './tensor/elementwise';
+export { multiplyMatrices } from './tensor/matmul';
+export { reduce, softmax, sumSegments } from './tensor/reduce';

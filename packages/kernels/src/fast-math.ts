@@ -1,0 +1,27 @@
+import { multiply } from './matrix-product';
+import { chooseFastestVariant, type Variant } from './module';
+import { Workspace } from './workspace';
+
+/** Small whole numbers multiply exactly in any order, so the answer must match to the bit. */
+function multipliesRightly(): boolean {
+  const size = 21;
+  const workspace = new Workspace(1);
+  const [a, b, c] = [7, 11, 1].map((period) =>
+    workspace.floats(Array.from({ length: size * size }, (_, index) => (index % period) - 3)),
+  );
+  multiply(workspace, { a, b, c, rows: size, columns: size, depth: size });
+  return c.every((value, index) => {
+    const column = index % size;
+    let expected = 0;
+    for (let step = 0; step < size; step++) expected += a[index - column + step] * b[step * size + column];
+    return value === expected;
+  });
+}
+
+/**
+ * Turns on V8's experimental flags for fused multiply-add (Node 20) and 256-bit vectors (Node 24, x64).
+ * The flags hold for the whole process, which is why no library call sets them unasked. Call it before any other work.
+ */
+export function enableFastMath(): Variant {
+  return chooseFastestVariant(multipliesRightly);
+}

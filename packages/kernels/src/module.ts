@@ -1,0 +1,41 @@
+import { setFlagsFromString } from 'node:v8';
+import { BINARIES, BUILD_ID } from './generated/kernels';
+
+export type Variant = keyof typeof BINARIES;
+export type KernelExports = Record<string, (...values: number[]) => void>;
+
+let chosen: { variant: Variant; module: WebAssembly.Module } | undefined;
+
+function compile(variant: Variant): typeof chosen {
+  const bytes = Buffer.from(BINARIES[variant], 'base64');
+  return WebAssembly.validate(bytes) ? { variant, module: new WebAssembly.Module(bytes) } : undefined;
+}
+
+/** The compiled kernels. The first call settles the variant for the rest of the process. */
+export function kernelModule(): NonNullable<typeof chosen> {
+  chosen ??= compile('fused') ?? compile('plain');
+  if (!chosen) throw new Error('newsloom needs WebAssembly SIMD and threads, which this runtime lacks.');
+  return chosen;
+}
+
+/** Names the exact arithmetic in use. Variants round differently, so caches key on this. */
+export function kernelIdentity(): string {
+  return `${kernelModule().variant}-${BUILD_ID}`;
+}
+
+/** Sets V8's flags and takes the fastest variant that passes `isRight`; does nothing once a kernel has run. */
+export function chooseFastestVariant(isRight: () => boolean): Variant {
+  if (chosen) return chosen.variant;
+  const nodeVersion = Number.parseInt(process.versions.node);
+  if (nodeVersion < 21) setFlagsFromString('--experimental-wasm-relaxed-simd');
+  const canWiden = nodeVersion >= 24 && process.arch === 'x64';
+  // The check below must see optimised code, and a kernel's first call may be a long one.
+  setFlagsFromString('--no-liftoff');
+  if (canWiden) setFlagsFromString('--experimental-wasm-revectorize');
+  chosen = compile(canWiden ? 'wide' : 'fused');
+  if (!chosen || !isRight()) {
+    if (canWiden) setFlagsFromString('--no-experimental-wasm-revectorize');
+    chosen = compile('plain');
+  }
+  return kernelModule().variant;
+}
