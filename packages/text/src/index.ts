@@ -1,0 +1,3 @@
+export { TfIdf, type SparseVectors } from './tf-idf';
+export { tokenize, type Tokenizer } from './tokenizer';
+export { buildVocabulary, encodeTexts, type EncodingOptions, type Text, type Vocabulary } from './vocabulary';

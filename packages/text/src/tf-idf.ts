@@ -1,0 +1,58 @@
+import { listAt, listCount, ListsBuilder, type IdIndex, type Lists } from '@newsloom/core';
+import { buildVocabulary, encodeTexts, type EncodingOptions, type Text } from './vocabulary';
+
+/** Sparse rows: `values` are the columns in ascending order, and `weights` their entries. */
+export interface SparseVectors extends Lists {
+  weights: Float32Array;
+}
+
+function countTerms(encoded: Lists): SparseVectors {
+  const terms = new ListsBuilder();
+  const counts = new Float32Array(encoded.values.length);
+  let entries = 0;
+  for (let text = 0; text < listCount(encoded); text++) {
+    let previous = -1;
+    for (const word of listAt(encoded, text).sort()) {
+      if (word !== previous) {
+        terms.push(word);
+        entries++;
+      }
+      counts[entries - 1]++;
+      previous = word;
+    }
+    terms.endList();
+  }
+  return { ...terms.build(), weights: counts.slice(0, entries) };
+}
+
+/** weight = count · (1 + ln((1 + N) / (1 + document frequency))), with rows scaled to length 1. */
+export class TfIdf {
+  private constructor(
+    readonly words: IdIndex,
+    readonly idf: Float32Array,
+    private readonly options: EncodingOptions,
+  ) {}
+
+  static async fit(
+    texts: readonly Text[],
+    options: EncodingOptions & { minCount?: number } = {},
+  ): Promise<TfIdf> {
+    const { words, encoded } = await buildVocabulary(texts, options.minCount ?? 1, options);
+    const frequencies = new Float32Array(words.size);
+    for (const word of countTerms(encoded).values) frequencies[word]++;
+    const idf = frequencies.map((frequency) => 1 + Math.log((1 + texts.length) / (1 + frequency)));
+    return new TfIdf(words, idf, { tokenizer: options.tokenizer });
+  }
+
+  async transform(texts: readonly Text[]): Promise<SparseVectors> {
+    const rows = countTerms(await encodeTexts(texts, this.words, this.options));
+    const { offsets, values, weights } = rows;
+    for (let text = 0; text < texts.length; text++) {
+      let squares = 0;
+      for (let at = offsets[text]; at < offsets[text + 1]; at++)
+        squares += (weights[at] *= this.idf[values[at]]) ** 2;
+      for (let at = offsets[text]; at < offsets[text + 1]; at++) weights[at] /= Math.sqrt(squares);
+    }
+    return rows;
+  }
+}
