@@ -1,0 +1,123 @@
+import {
+  checkChoice,
+  checkInteger,
+  IdIndex,
+  InputError,
+  loadArtifact,
+  rowOf,
+  saveArtifact,
+  splitControls,
+  withDefaults,
+  type Controls,
+  type Vectors,
+} from '@newsloom/core';
+import { threadCount } from '@newsloom/kernels';
+import { encodeTexts, type Text, type Tokenizer } from '@newsloom/text';
+import { frozenNetwork, inferVectors } from './inference';
+import { NearestRows, type Neighbour } from './nearest';
+import type { Network } from './network';
+import {
+  defaultSettings,
+  type Architecture,
+  type EmbeddingOptions,
+  type EmbeddingSettings,
+} from './settings';
+import { train, type Weights } from './training';
+import { WordVectors } from './word-vectors';
+
+const METHODS = ['dbow', 'dm'] as const;
+const STORED = { kind: 'doc2vec model', version: 1 };
+
+export interface Doc2VecOptions extends EmbeddingOptions {
+  method?: (typeof METHODS)[number];
+  /** Whether DBOW is interleaved with skip-gram. Default true; without it, short texts come out far worse. */
+  trainWords?: boolean;
+}
+
+interface Stored {
+  settings: EmbeddingSettings & Architecture;
+  weights: Weights;
+  customTokenizer: boolean;
+}
+
+/** Paragraph vectors (Le and Mikolov, 2014). */
+export class Doc2Vec {
+  /** One row for each fitted text; zero for a text with no known word. */
+  readonly documents: Vectors;
+  /** In the same space as the documents. */
+  readonly words: WordVectors;
+  private readonly vocabulary: IdIndex;
+  private readonly search: NearestRows;
+  private network?: Network;
+
+  private constructor(
+    readonly settings: Readonly<EmbeddingSettings & Architecture>,
+    private readonly weights: Weights,
+    private readonly tokenizer: Tokenizer | undefined,
+    private readonly threads: number | undefined,
+  ) {
+    this.documents = weights.documents;
+    this.words = new WordVectors(weights.words, settings.usesWords ? weights.inputs : weights.outputs);
+    this.vocabulary = new IdIndex(weights.words);
+    this.search = new NearestRows(weights.documents);
+  }
+
+  static async fit(texts: readonly Text[], options: Doc2VecOptions = {}): Promise<Doc2Vec> {
+    const [controls, { tokenizer, initialWords, method = 'dbow', trainWords = true, ...given }] =
+      splitControls(options);
+    const averaged = checkChoice('method', method, METHODS) === 'dm';
+    const settings = {
+      ...withDefaults(defaultSettings(texts.length, initialWords), given),
+      ...{ averaged, usesWords: averaged || trainWords, usesDocuments: true },
+    };
+    return new Doc2Vec(
+      settings,
+      await train(texts, settings, { ...controls, tokenizer, initialWords }),
+      tokenizer,
+      options.threads,
+    );
+  }
+
+  /** A file holds no code, so a model fitted with a custom tokenizer needs it again here. */
+  static async load(
+    path: string,
+    { tokenizer, threads }: Pick<EmbeddingOptions, 'tokenizer' | 'threads'> = {},
+  ): Promise<Doc2Vec> {
+    const { settings, weights, customTokenizer } = await loadArtifact<Stored>(path, STORED);
+    if (customTokenizer && !tokenizer)
+      throw new InputError(
+        `${path}: this model was fitted with a custom tokenizer. Pass it as { tokenizer }.`,
+      );
+    return new Doc2Vec(settings, weights, tokenizer, threads);
+  }
+
+  /** Vectors for any texts, with the words frozen. A text always gets the same vector. */
+  async infer(texts: readonly Text[], options: Controls & { epochs?: number } = {}): Promise<Vectors> {
+    const epochs = checkInteger('epochs', options.epochs ?? this.settings.epochs);
+    const threads = threadCount(options.threads ?? this.threads);
+    const encoded = await encodeTexts(texts, this.vocabulary, { ...options, tokenizer: this.tokenizer });
+    if (this.network?.workspace.threads !== threads)
+      this.network = frozenNetwork(this.weights, this.settings, threads);
+    return inferVectors(this.network, encoded, { ...this.settings, epochs }, options);
+  }
+
+  /** The fitted texts nearest to a new text, to a vector, or to the fitted text of that index, which is left out. */
+  async nearestDocuments(
+    query: string | number | ArrayLike<number>,
+    count: number = 10,
+  ): Promise<Neighbour[]> {
+    if (typeof query === 'string') return this.search.find((await this.infer([query])).data, count);
+    if (typeof query !== 'number') return this.search.find(query, count);
+    checkInteger('The document index', query, 0, this.documents.rows - 1);
+    return this.search.find(rowOf(this.documents, query), count, query);
+  }
+
+  save(path: string): Promise<void> {
+    const { settings, weights, tokenizer } = this;
+    return saveArtifact(path, STORED, {
+      settings,
+      weights,
+      customTokenizer: tokenizer !== undefined,
+    } satisfies Stored);
+  }
+}

@@ -1,0 +1,147 @@
+import {
+  InputError,
+  listAt,
+  listCount,
+  mixSeeds,
+  Random,
+  range,
+  rowOf,
+  Stage,
+  toVectors,
+  type IdIndex,
+  type Lists,
+  type NamedVectors,
+  type Vectors,
+} from '@newsloom/core';
+import { Workspace } from '@newsloom/kernels';
+import { buildVocabulary, type Text } from '@newsloom/text';
+import { createNetwork, loadCorpus, type Network } from './network';
+import { checkSettings, type Architecture, type EmbeddingOptions, type EmbeddingSettings } from './settings';
+
+export interface Weights {
+  words: string[];
+  counts: Int32Array;
+  inputs: Vectors;
+  outputs: Vectors;
+  documents: Vectors;
+}
+
+/** A lane trains this many tokens between merges: enough to pay for one, few enough to stay in the cache. */
+const TOKENS_PER_ROUND = Number(process.env.TPR ?? 1024);
+/** With fewer rounds an epoch, lanes would drift too far apart. */
+const LEAST_ROUNDS = 16;
+const LEAST_RATE_SHARE = 0.004;
+
+async function initialise(
+  { table }: Network,
+  words: number,
+  encoded: Lists,
+  settings: EmbeddingSettings & Architecture,
+  stage: Stage,
+): Promise<void> {
+  const random = new Random(settings.seed);
+  const randomise = (row: number): void =>
+    void random.fillUniform(table.row(row, settings.dimensions), 1 / settings.dimensions);
+  for (let word = 0; word < words; word++) randomise(word);
+  for (let document = 0; settings.usesDocuments && document < listCount(encoded); document++) {
+    if (listAt(encoded, document).length > 0) randomise(2 * words + document);
+    if (document % 4096 === 0) await stage.advance(0);
+  }
+}
+
+function copyPretrained(
+  { table }: Network,
+  words: IdIndex,
+  { names, vectors }: NamedVectors,
+  usesWords: boolean,
+): void {
+  let matches = 0;
+  names.forEach((name, row) => {
+    const word = words.indexOf(name);
+    if (word < 0) return;
+    // Plain DBOW has no input words; its documents live in the space of the output words.
+    table.row(usesWords ? word : words.size + word, vectors.dimensions).set(rowOf(vectors, row));
+    matches++;
+  });
+  if (matches === 0)
+    throw new InputError(
+      'None of the words in initialWords occurs in the texts. The default tokenizer lower-cases.',
+    );
+}
+
+export async function train(
+  texts: readonly Text[],
+  settings: EmbeddingSettings & Architecture,
+  options: EmbeddingOptions,
+): Promise<Weights> {
+  checkSettings(settings);
+  const { dimensions, epochs, seed } = settings;
+  const { initialWords } = options;
+  if (initialWords) toVectors(initialWords.vectors, 'initialWords', dimensions);
+  const { words, counts, encoded } = await buildVocabulary(texts, settings.minCount, options);
+  if (texts.length === 0) throw new InputError('There are no texts to learn from.');
+  if (words.size === 0)
+    throw new InputError(
+      `No word occurs ${settings.minCount} or more times (minCount) in the ${texts.length} texts.`,
+    );
+
+  const workspace = new Workspace(options.threads);
+  const tokens = encoded.values.length;
+  const lanes = Math.max(
+    1,
+    Math.min(workspace.threads, Math.floor(tokens / (LEAST_ROUNDS * TOKENS_PER_ROUND))),
+  );
+  const documents = settings.usesDocuments ? texts.length : 0;
+  const stage = new Stage(documents > 0 ? 'Text vectors' : 'Word vectors', epochs * tokens, options);
+  const network = createNetwork(workspace, settings, counts, {
+    documents,
+    lanes,
+    tokensPerRound: TOKENS_PER_ROUND,
+  });
+  await initialise(network, words.size, encoded, settings, stage);
+  if (initialWords) copyPretrained(network, words, initialWords, settings.usesWords);
+
+  const { struct: corpus, starts } = loadCorpus(workspace, encoded);
+  const order = workspace.ints(range(starts.length - 1));
+  const bounds = workspace.ints(lanes + 1);
+  let trained = 0;
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    new Random(seed, epoch).shuffle(order);
+    for (let next = 0; next < order.length;) {
+      const rate = settings.learningRate * Math.max(LEAST_RATE_SHARE, 1 - trained / (epochs * tokens));
+      let roundTokens = 0;
+      bounds[0] = next;
+      for (let lane = 0; lane < lanes; lane++) {
+        const goal = roundTokens + TOKENS_PER_ROUND;
+        for (; next < order.length && roundTokens < goal; next++)
+          roundTokens += starts[order[next] + 1] - starts[order[next]];
+        bounds[lane + 1] = next;
+      }
+      workspace.run(
+        'trainWordVectors',
+        { count: lanes, grain: 1 },
+        network.struct,
+        corpus,
+        order,
+        bounds,
+        rate,
+        mixSeeds(seed, epoch),
+      );
+      network.table.merge();
+      trained += roundTokens;
+      await stage.advance(roundTokens);
+    }
+  }
+
+  const inputs = network.table.read(0, words.size, dimensions);
+  const outputs = network.table.read(words.size, words.size, dimensions);
+  if (!rowOf(outputs, 0).every(Number.isFinite))
+    throw new InputError(`Training diverged. Lower learningRate from ${settings.learningRate}.`);
+  return {
+    words: words.ids,
+    counts,
+    inputs,
+    outputs,
+    documents: network.table.read(2 * words.size, documents, dimensions),
+  };
+}
