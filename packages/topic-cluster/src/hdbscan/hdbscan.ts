@@ -1,0 +1,135 @@
+import {
+  checkInteger,
+  loadArtifact,
+  saveArtifact,
+  splitControls,
+  Stage,
+  toVectors,
+  withDefaults,
+  type Controls,
+  type Vectors,
+  type VectorsInput,
+} from '@newsloom/core';
+import { threadCount, Workspace } from '@newsloom/kernels';
+import { frameOf, loadInFrame, type Frame } from '../frame';
+import { condense, densityAt, select, type Hierarchy, type Selection } from './hierarchy';
+import { buildKdTree, Nearest, searchKdTree, type KdTree } from './kd-tree';
+import { spanningTree } from './spanning-tree';
+
+const STORED = { kind: 'HDBSCAN model', version: 1 };
+
+export interface HdbscanOptions extends Controls {
+  /** Default 15. */
+  minClusterSize?: number;
+  /** The neighbours that make a point dense, itself counted, as in scikit-learn. Default: `minClusterSize`. */
+  minSamples?: number;
+}
+
+export interface Membership {
+  /** A cluster, numbered from 0, or -1 for noise. */
+  labels: Int32Array;
+  /** How firmly each point belongs to its cluster, from 0 to 1. */
+  probabilities: Float32Array;
+}
+
+interface HdbscanModel {
+  minSamples: number;
+  points: Vectors;
+  frame: Frame;
+  cores: Float32Array;
+  hierarchy: Hierarchy;
+}
+
+/** Density-based clustering (Campello, Moulavi and Sander, 2013), with Euclidean distances. */
+export class Hdbscan implements Membership {
+  readonly labels: Int32Array;
+  readonly probabilities: Float32Array;
+  readonly clusterCount: number;
+  private readonly selection: Selection;
+  private search?: { threads: number; tree: Promise<KdTree> };
+
+  private constructor(
+    private readonly model: HdbscanModel,
+    private readonly threads?: number,
+  ) {
+    this.selection = select(model.hierarchy);
+    this.clusterCount = this.selection.peaks.length;
+    ({ labels: this.labels, probabilities: this.probabilities } = this.membership(
+      model.hierarchy.pointClusters,
+      model.hierarchy.pointDensities,
+    ));
+  }
+
+  static async fit(input: VectorsInput, options: HdbscanOptions = {}): Promise<Hdbscan> {
+    const [controls, given] = splitControls(options);
+    const settings = withDefaults({ minClusterSize: 15, minSamples: given.minClusterSize ?? 15 }, given);
+    const minClusterSize = checkInteger('minClusterSize', settings.minClusterSize, 2);
+    const checked = toVectors(input, 'HDBSCAN');
+    const points = { ...checked, data: checked.data.slice() };
+    const minSamples = Math.min(points.rows, checkInteger('minSamples', settings.minSamples));
+    const frame = frameOf(points);
+    const tree = await spanningTree(
+      await buildKdTree(new Workspace(controls.threads), points, frame, controls),
+      minSamples,
+      controls,
+    );
+    return new Hdbscan(
+      { minSamples, points, frame, cores: tree.cores, hierarchy: condense(tree, minClusterSize) },
+      controls.threads,
+    );
+  }
+
+  static async load(path: string): Promise<Hdbscan> {
+    return new Hdbscan(await loadArtifact<HdbscanModel>(path, STORED));
+  }
+
+  /** Where new points would fall in the fitted hierarchy, which they do not change. */
+  async predict(input: VectorsInput, controls: Controls = {}): Promise<Membership> {
+    const { minSamples, points, frame, cores, hierarchy } = this.model;
+    const vectors = toVectors(input, 'HDBSCAN', points.dimensions);
+    const threads = threadCount(controls.threads ?? this.threads);
+    if (this.search?.threads !== threads)
+      this.search = { threads, tree: buildKdTree(new Workspace(threads), points, frame, {}) };
+    const tree = await this.search.tree;
+    const queries = await loadInFrame(tree.workspace, vectors, frame, 8);
+    const nearest = new Nearest(tree.workspace, vectors.rows, Math.min(points.rows, 2 * minSamples));
+    const clusters = new Int32Array(vectors.rows);
+    const densities = new Float64Array(vectors.rows);
+    try {
+      await searchKdTree(
+        tree,
+        nearest,
+        new Stage('Nearest neighbours', vectors.rows, controls),
+        queries.data,
+      );
+      for (let query = 0; query < vectors.rows; query++) {
+        // The new point is one of its own samples.
+        const core = minSamples > 1 ? nearest.squaredDistance(query, minSamples - 2) : 0;
+        for (let rank = 0; rank < nearest.neighbours && nearest.place(query, rank) >= 0; rank++) {
+          const point = tree.order[nearest.place(query, rank)];
+          const reach = Math.max(core, cores[point], nearest.squaredDistance(query, rank));
+          const density = Math.min(densityAt(reach), hierarchy.pointDensities[point]);
+          if (density > densities[query])
+            [densities[query], clusters[query]] = [density, hierarchy.pointClusters[point]];
+        }
+        while (densities[query] < hierarchy.births[clusters[query]])
+          clusters[query] = hierarchy.parents[clusters[query]];
+      }
+    } finally {
+      tree.workspace.free(queries.data, nearest.words);
+    }
+    return this.membership(clusters, densities);
+  }
+
+  save(path: string): Promise<void> {
+    return saveArtifact(path, STORED, this.model);
+  }
+
+  private membership(clusters: Int32Array, densities: Float64Array): Membership {
+    const labels = clusters.map((cluster) => this.selection.labels[cluster]);
+    const probabilities = new Float32Array(labels.length).map((_, point) =>
+      labels[point] < 0 ? 0 : Math.min(1, densities[point] / this.selection.peaks[labels[point]]),
+    );
+    return { labels, probabilities };
+  }
+}

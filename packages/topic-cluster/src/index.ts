@@ -1,0 +1,16 @@
+export {
+  InputError,
+  rowOf,
+  toArrays,
+  type Clusterer,
+  type Progress,
+  type Reducer,
+  type Vectors,
+  type VectorsInput,
+} from '@newsloom/core';
+export { enableFastMath } from '@newsloom/kernels';
+export type { Assignment } from './assignment';
+export { Hdbscan, type HdbscanOptions, type Membership } from './hdbscan/hdbscan';
+export { hdbscanClusterer, REDUCER_NAMES, umapJsReducer, umapReducer, type ReducerName } from './steps';
+export { TopicModel, type MixtureOptions, type TopicOptions } from './topic-model';
+export { Umap, type UmapOptions } from './umap/umap';
