@@ -7,6 +7,7 @@ import { createGunzip } from 'node:zlib';
 import { explainFileError, InputError } from './errors';
 
 export const MAX_LINE_LENGTH = 2 ** 24;
+const MARKED_ENCODINGS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Writes the whole file or leaves the old one untouched. */
 export async function writeAtomically(
@@ -38,12 +39,15 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** A UTF-8 file's text, piece by piece, without its byte-order mark. */
+/** A file's text, piece by piece: UTF-8, or UTF-16 where a byte-order mark says so. */
 export async function* readText(path: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
+  let decoder: TextDecoder | undefined;
   try {
-    for await (const chunk of readChunks(path)) yield decoder.decode(chunk, { stream: true });
-    yield decoder.decode();
+    for await (const chunk of readChunks(path)) {
+      decoder ??= new TextDecoder(MARKED_ENCODINGS[chunk.toString('hex', 0, 2)], { fatal: true });
+      yield decoder.decode(chunk, { stream: true });
+    }
+    yield decoder?.decode() ?? '';
   } catch (error) {
     throw explainFileError(path, error);
   }

@@ -63,7 +63,7 @@ export class Pool {
 
   constructor(
     private readonly memory: WebAssembly.Memory,
-    private readonly threads: number,
+    readonly threads: number,
   ) {
     this.exports = new WebAssembly.Instance(kernelModule().module, { env: { memory } })
       .exports as KernelExports;

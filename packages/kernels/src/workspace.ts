@@ -41,15 +41,25 @@ export interface Work {
 /** Shared memory, and threads that run kernels on it. Garbage collection frees both. */
 export class Workspace {
   readonly heap: Heap = new Heap();
-  readonly threads: number;
-  private readonly pool: Pool;
+  private pool: Pool;
   private scratch: number = 0;
   private scratchBytes: number = 0;
 
   constructor(threads?: number) {
-    this.threads = threadCount(threads);
-    this.pool = new Pool(this.heap.memory, this.threads);
+    this.pool = new Pool(this.heap.memory, threadCount(threads));
     this.reserveScratch(2 ** 16);
+  }
+
+  get threads(): number {
+    return this.pool.threads;
+  }
+
+  set threads(threads: number) {
+    if (threads === this.threads) return;
+    const { scratchBytes } = this;
+    this.pool = new Pool(this.heap.memory, threadCount(threads));
+    this.scratchBytes = 0;
+    this.reserveScratch(scratchBytes);
   }
 
   /** An array that may hold anything. It stays valid when the memory grows. */

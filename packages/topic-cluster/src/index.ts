@@ -10,7 +10,8 @@ export {
 } from '@newsloom/core';
 export { enableFastMath } from '@newsloom/kernels';
 export type { Assignment } from './assignment';
+export { topicMixtures, topicWeights, type MixtureOptions } from './mixture';
 export { Hdbscan, type HdbscanOptions, type Membership } from './hdbscan/hdbscan';
 export { hdbscanClusterer, REDUCER_NAMES, umapJsReducer, umapReducer, type ReducerName } from './steps';
-export { TopicModel, type MixtureOptions, type TopicOptions } from './topic-model';
+export { TopicModel, type TopicOptions } from './topic-model';
 export { Umap, type UmapOptions } from './umap/umap';

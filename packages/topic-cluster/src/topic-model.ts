@@ -1,7 +1,6 @@
 import {
   breathe,
   checkInteger,
-  checkNumber,
   groupByKey,
   InputError,
   isZero,
@@ -27,7 +26,7 @@ import {
   type VectorsInput,
 } from '@newsloom/core';
 import { CosineIndex } from '@newsloom/kernels';
-import { assignToNearest, sliceRows, weighTopics, type Assignment } from './assignment';
+import { assignToNearest, sliceRows, type Assignment } from './assignment';
 import { distinctRows } from './distinct';
 import { mergeCentroids } from './merge';
 import { hdbscanClusterer, toReducer, type ReducerName } from './steps';
@@ -39,11 +38,6 @@ export interface TopicOptions extends SeededControls {
   minClusterSize?: number;
   reducer?: ReducerName | Reducer;
   clusterer?: Clusterer;
-}
-
-export interface MixtureOptions extends Controls {
-  /** Divides the scores in equation 6. At the paper's 1, unit vectors all get nearly the same mixture; try 0.05. */
-  temperature?: number;
 }
 
 interface Stored {
@@ -165,31 +159,11 @@ export class TopicModel {
     return words;
   }
 
-  /** Equation 6: each text's weights on the topics, softmax(t·Cᵀ / temperature). */
-  weights(input: VectorsInput, options: MixtureOptions = {}): Promise<Vectors> {
-    return this.weigh(input, false, options);
-  }
-
-  /** Equation 7: each text as the mixture of topic vectors under its weights. */
-  embed(input: VectorsInput, options: MixtureOptions = {}): Promise<Vectors> {
-    return this.weigh(input, true, options);
-  }
-
   save(path: string): Promise<void> {
     return saveArtifact(path, STORED, {
       centroids: this.centroids,
       assignment: this.assignment,
     } satisfies Stored);
-  }
-
-  private async weigh(input: VectorsInput, mix: boolean, options: MixtureOptions): Promise<Vectors> {
-    return weighTopics(
-      this.centroids,
-      this.check(input),
-      checkNumber('temperature', options.temperature ?? 1, 1e-6),
-      mix,
-      options,
-    );
   }
 
   private check(input: VectorsInput): Vectors {

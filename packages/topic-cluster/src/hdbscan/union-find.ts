@@ -9,7 +9,7 @@ export class UnionFind {
 
   find(item: number): number {
     const { parents } = this;
-    while (parents[item] !== item) item = parents[item] = parents[parents[item]];
+    for (; parents[item] !== item; item = parents[item]) parents[item] = parents[parents[item]];
     return item;
   }
 

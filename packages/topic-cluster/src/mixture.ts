@@ -1,0 +1,73 @@
+import {
+  checkNumber,
+  Stage,
+  toVectors,
+  zeroVectors,
+  type Controls,
+  type Vectors,
+  type VectorsInput,
+} from '@newsloom/core';
+import { multiply, Workspace } from '@newsloom/kernels';
+import { sliceRows } from './assignment';
+
+const ROWS_PER_BLOCK = 2048;
+
+export interface MixtureOptions extends Controls {
+  /** Divides the scores in equation 6. At the paper's 1, unit vectors all get nearly the same mixture; try 0.05. */
+  temperature?: number;
+}
+
+/** NRTEH's equation 6: each text's weights on the topics, W = softmax(t·Cᵀ / temperature). */
+export function topicWeights(
+  texts: VectorsInput,
+  topics: VectorsInput,
+  options: MixtureOptions = {},
+): Promise<Vectors> {
+  return weigh(texts, topics, false, options);
+}
+
+/** Equation 7: each text as the mixture W·C of the topic vectors. */
+export function topicMixtures(
+  texts: VectorsInput,
+  topics: VectorsInput,
+  options: MixtureOptions = {},
+): Promise<Vectors> {
+  return weigh(texts, topics, true, options);
+}
+
+async function weigh(
+  texts: VectorsInput,
+  topicVectors: VectorsInput,
+  mix: boolean,
+  options: MixtureOptions,
+): Promise<Vectors> {
+  const temperature = checkNumber('temperature', options.temperature ?? 1, 1e-6);
+  const centroids = toVectors(topicVectors, 'Topic vectors');
+  const vectors = toVectors(texts, 'Topics', centroids.dimensions);
+  const { rows: topics, dimensions } = centroids;
+  const workspace = new Workspace(options.threads);
+  const blockRows = Math.min(ROWS_PER_BLOCK, vectors.rows);
+  const table = workspace.floats(centroids.data);
+  const sharpened = workspace.floats(centroids.data.map((value) => value / temperature));
+  const block = workspace.floats(blockRows * dimensions);
+  const weights = workspace.floats(blockRows * topics);
+  const result = zeroVectors(vectors.rows, mix ? dimensions : topics);
+  await new Stage('Topic mixtures', vectors.rows, options).inSlices(vectors.rows, blockRows, (from, to) => {
+    const rows = to - from;
+    block.set(sliceRows(vectors, from, to).data);
+    multiply(workspace, {
+      a: block,
+      b: sharpened,
+      c: weights,
+      rows,
+      columns: topics,
+      depth: dimensions,
+      transposeB: true,
+    });
+    workspace.run('softmax', { count: rows, grain: 128 }, weights, topics, weights);
+    if (mix)
+      multiply(workspace, { a: weights, b: table, c: block, rows, columns: dimensions, depth: topics });
+    result.data.set((mix ? block : weights).subarray(0, rows * result.dimensions), from * result.dimensions);
+  });
+  return result;
+}

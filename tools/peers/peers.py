@@ -1,0 +1,171 @@
+"""Runs one Python peer on one task, and writes its time, peak memory and output. Usage: peers.py TASK.json"""
+
+import json
+import multiprocessing
+import re
+import resource
+import sys
+import time
+import warnings
+from contextlib import contextmanager
+
+import numpy as np
+
+warnings.filterwarnings("ignore")
+with open(sys.argv[1]) as file:
+    task = json.load(file)
+threads = task["threads"]
+report = {"seconds": 0.0}
+
+
+@contextmanager
+def timed():
+    began = time.perf_counter()
+    yield
+    report["seconds"] += time.perf_counter() - began
+
+
+def read_texts():
+    with open(task["input"], encoding="utf-8") as file:
+        return json.load(file)
+
+
+def read_rows(dtype=np.float32):
+    return np.fromfile(task["input"], dtype).reshape(-1, task["columns"])
+
+
+def tokenize(text):
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def fit_doc2vec(texts):
+    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+
+    with timed():
+        documents = [TaggedDocument(tokenize(text), [index]) for index, text in enumerate(texts)]
+        return Doc2Vec(documents, dm=0, dbow_words=1, vector_size=300, window=15, min_count=3,
+                       negative=5, sample=0.001, epochs=20, workers=threads, seed=task["seed"])
+
+
+def doc2vec():
+    model = fit_doc2vec(read_texts())
+    if "model" in task:
+        model.save(task["model"])
+    return model.dv.vectors
+
+
+def infer_one(text):
+    return loaded_model.infer_vector(tokenize(text))
+
+
+def infer():
+    from gensim.models.doc2vec import Doc2Vec
+
+    global loaded_model
+    loaded_model = Doc2Vec.load(task["model"])
+    texts = read_texts()
+    # gensim infers on one core, so it gets a process for each.
+    with multiprocessing.get_context("fork").Pool(threads) as pool, timed():
+        return np.array(pool.map(infer_one, texts))
+
+
+def reduce(vectors):
+    from umap import UMAP
+
+    # A seed would limit umap-learn to one thread.
+    def run(rows, **options):
+        return UMAP(n_neighbors=15, n_components=5, metric="cosine", n_jobs=threads, **options).fit_transform(rows)
+
+    # Compiling is not timed. Above 4,096 rows, the warm-up takes the same approximate path.
+    run(vectors[:5000], n_epochs=11)
+    with timed():
+        return run(vectors)
+
+
+def cluster(points, library):
+    # hdbscan and fast_hdbscan do not count a point among its own samples; scikit-learn does.
+    if library == "hdbscan":
+        from hdbscan import HDBSCAN
+
+        model = HDBSCAN(min_cluster_size=15, min_samples=14, core_dist_n_jobs=threads)
+    elif library == "fast_hdbscan":
+        import sklearn.utils
+
+        # fast_hdbscan 0.2 passes an argument that scikit-learn has renamed.
+        check = sklearn.utils.check_array
+        sklearn.utils.check_array = lambda *values, force_all_finite=True, **options: check(*values, **options)
+        from fast_hdbscan import fast_hdbscan
+
+        fast_hdbscan(points[:2000], min_cluster_size=15, min_samples=14)
+        with timed():
+            return fast_hdbscan(points, min_cluster_size=15, min_samples=14)[0]
+    else:
+        from sklearn.cluster import HDBSCAN
+
+        model = HDBSCAN(min_cluster_size=15, min_samples=15, n_jobs=threads)
+    with timed():
+        return model.fit_predict(points)
+
+
+def topics():
+    vectors = fit_doc2vec(read_texts()).dv.vectors
+    labels = cluster(reduce(vectors), "hdbscan")
+    with timed():
+        unit = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        centroids = np.array([unit[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+        return (unit @ (centroids / np.linalg.norm(centroids, axis=1, keepdims=True)).T).argmax(axis=1)
+
+
+def transe():
+    import torch
+    from torch.nn.functional import embedding, normalize
+
+    torch.set_num_threads(threads)
+    torch.manual_seed(task["seed"])
+    triples = torch.from_numpy(read_rows(np.int32).astype(np.int64))
+    count, epochs, rate = task["entities"], task["epochs"], task["learningRate"]
+    with timed():
+        entities = normalize(torch.rand(count, 50) - 0.5).requires_grad_()
+        relations = normalize(torch.rand(task["relations"], 50) - 0.5).requires_grad_()
+        optimiser = torch.optim.SGD([entities, relations], lr=rate)
+        seen = 0
+        for _ in range(epochs):
+            for batch in triples[torch.randperm(len(triples))].split(task["batchSize"]):
+                optimiser.param_groups[0]["lr"] = rate * (1 - seen / (epochs * len(triples)))
+                seen += len(batch)
+                rows = torch.stack([batch[:, 0], batch[:, 2], torch.randint(count, (len(batch),))])
+                head, tail, other = embedding(rows, entities, sparse=True)
+                relation = embedding(batch[:, 1], relations, sparse=True)
+                corrupt_head = torch.rand(len(batch), 1) < 0.5
+                false = torch.where(corrupt_head, other + relation - tail, head + relation - other)
+                gap = 1 + (head + relation - tail).square().sum(1) - false.square().sum(1)
+                optimiser.zero_grad()
+                gap.relu().sum().backward()
+                optimiser.step()
+                with torch.no_grad():
+                    changed = rows[:, gap > 0].flatten()
+                    entities[changed] = normalize(entities[changed])
+    return torch.cat([entities, relations]).detach().numpy()
+
+
+def open_words():
+    from gensim.models import KeyedVectors
+
+    return KeyedVectors.load_word2vec_format(task["input"], binary=task["format"] == "word2vec-binary",
+                                             no_header=task["format"] == "glove").vectors
+
+
+JOBS = {
+    "doc2vec": doc2vec,
+    "infer": infer,
+    "umap": lambda: reduce(read_rows()),
+    "hdbscan": lambda: cluster(read_rows(), task["library"]),
+    "topics": topics,
+    "transe": transe,
+    "open-words": open_words,
+}
+
+np.asarray(JOBS[task["job"]](), np.float32).tofile(task["output"])
+# Linux counts in KiB, macOS in bytes.
+report["megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(json.dumps(report))
