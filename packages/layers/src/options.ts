@@ -1,0 +1,29 @@
+import { InputError, unknownName } from '@newsloom/core';
+import type { z } from 'zod';
+
+function keysAt(schema: z.ZodType, path: PropertyKey[]): string[] {
+  const { innerType, shape } = schema.def as {
+    innerType?: z.ZodType;
+    shape?: Record<PropertyKey, z.ZodType>;
+  };
+  if (innerType) return keysAt(innerType, path);
+  return path.length > 0 && shape ? keysAt(shape[path[0]], path.slice(1)) : Object.keys(shape ?? {});
+}
+
+/** Checks options and fills in their defaults. A mistake is named, with the nearest valid key or value. */
+export function parseOptions<Schema extends z.ZodType>(
+  what: string,
+  schema: Schema,
+  given: unknown,
+): z.output<Schema> {
+  const { data, error } = schema.safeParse(given, { reportInput: true });
+  if (!error) return data;
+  const [issue] = error.issues;
+  const place = [what, ...issue.path.map(String)].filter(Boolean).join('.');
+  if (issue.code === 'invalid_value') throw unknownName(place, String(issue.input), issue.values.map(String));
+  if (issue.code !== 'unrecognized_keys')
+    throw new InputError(`${place || 'Options'} is ${JSON.stringify(issue.input)}. ${issue.message}.`);
+  const keys = keysAt(schema, issue.path);
+  if (keys.length === 0) throw new InputError(`${place} has no options, but was given "${issue.keys[0]}".`);
+  throw unknownName(`${place} option`.trim(), issue.keys[0], keys);
+}

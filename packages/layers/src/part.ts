@@ -1,0 +1,89 @@
+import { InputError, loadArtifact, Random, saveArtifact } from '@newsloom/core';
+import * as tf from '@tensorflow/tfjs-core';
+import { z } from 'zod';
+
+const STORED = { kind: 'part weights', version: 1 };
+
+/** Every part takes a seed for its first weights and its sampling. */
+export const seedOption = z.int().min(0).default(1);
+
+/** What news encoders, user encoders and predictors have in common. */
+export interface Trainable {
+  /** Pass these to an optimiser. */
+  readonly variables: tf.Variable[];
+  save(path: string): Promise<void>;
+  /** Takes the weights that a part with the same name and options saved. */
+  load(path: string): Promise<void>;
+  dispose(): void;
+}
+
+interface Stored {
+  name: string;
+  options: Record<string, unknown>;
+  weights: Record<string, { shape: number[]; values: Float32Array }>;
+}
+
+/** Keeps a part's weights by name, and stores them. */
+export abstract class Part<Options extends { seed: number }> implements Trainable {
+  private readonly weights: Map<string, tf.Variable> = new Map();
+  private readonly random: Random;
+
+  constructor(
+    readonly name: string,
+    readonly options: Readonly<Options>,
+  ) {
+    this.random = new Random(options.seed, ...Buffer.from(name));
+  }
+
+  get variables(): tf.Variable[] {
+    return [...this.weights.values()];
+  }
+
+  /** A new weight: a constant, the given values, or by default Glorot's uniform draw. */
+  addWeight<Rank extends tf.Rank>(
+    name: string,
+    shape: tf.ShapeMap[Rank],
+    initial?: number | Float32Array,
+  ): tf.Variable<Rank> {
+    const values = typeof initial === 'object' ? initial : new Float32Array(tf.util.sizeFromShape(shape));
+    if (typeof initial === 'number') values.fill(initial);
+    if (initial === undefined)
+      this.random.fillUniform(values, Math.sqrt(6 / (shape[0] + shape[shape.length - 1])));
+    const weight = tf.tidy(() => tf.variable(tf.tensor<Rank>(values, shape)));
+    this.weights.set(name, weight);
+    return weight;
+  }
+
+  save(path: string): Promise<void> {
+    const weights = [...this.weights].map(([name, weight]) => [
+      name,
+      { shape: weight.shape, values: weight.dataSync() },
+    ]);
+    return saveArtifact(path, STORED, {
+      name: this.name,
+      options: this.options,
+      weights: Object.fromEntries(weights),
+    } satisfies Stored);
+  }
+
+  async load(path: string): Promise<void> {
+    const { name, options, weights } = await loadArtifact<Stored>(path, STORED);
+    const refuse = (what: string, stored: unknown, own: unknown): void => {
+      const [was, is] = [stored, own].map((value) => JSON.stringify(value));
+      if (was !== is) throw new InputError(`${path}: saved with ${what} ${was}, but this part has ${is}.`);
+    };
+    refuse('the name', name, this.name);
+    for (const [key, value] of Object.entries(this.options)) refuse(key, options[key], value);
+    refuse('the weights', Object.keys(weights), [...this.weights.keys()]);
+    for (const [key, weight] of this.weights) refuse(`${key} of shape`, weights[key].shape, weight.shape);
+    for (const [key, weight] of this.weights)
+      tf.tidy(() => weight.assign(tf.tensor(weights[key].values, weight.shape)));
+  }
+
+  dispose(): void {
+    tf.dispose(this.variables);
+    this.weights.clear();
+  }
+}
+
+export type AnyPart = Part<{ seed: number }>;
