@@ -1,0 +1,57 @@
+import { checkOutcomes, type Labels, type Scores } from './outcomes';
+
+const MAX_STEPS = 50;
+/** Keeps the fit finite where the scores separate the labels, or are all equal. */
+const RIDGE = 1e-6;
+
+/** Turns scores into click probabilities. */
+export type Calibration = (scores: Scores) => Float64Array;
+
+function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
+}
+
+/** Platt scaling: p = σ(a·score + b), by Newton's method. With `balanced`, clicks and non-clicks weigh the same in total. */
+export function fitCalibration(
+  labels: Labels,
+  scores: Scores,
+  { balanced = false }: { balanced?: boolean } = {},
+): Calibration {
+  checkOutcomes(labels, scores);
+  const count = labels.length;
+  let [clicks, mean, variance] = [0, 0, 0];
+  for (let at = 0; at < count; at++) {
+    clicks += labels[at];
+    mean += scores[at] / count;
+  }
+  for (let at = 0; at < count; at++) variance += (scores[at] - mean) ** 2 / count;
+  // Equal scores leave only rounding in the variance.
+  const sharpness = variance > 1e-18 * mean ** 2 ? variance ** -0.5 : 0;
+  const weights = balanced ? [0.5 / (count - clicks), 0.5 / clicks] : [1 / count, 1 / count];
+
+  let [slope, bias] = [0, balanced ? 0 : Math.log((clicks + 1) / (count - clicks + 1))];
+  for (let step = 0; step < MAX_STEPS; step++) {
+    let [bySlope, byBias, slopeCurve, crossCurve, biasCurve] = [RIDGE * slope, RIDGE * bias, RIDGE, 0, RIDGE];
+    for (let at = 0; at < count; at++) {
+      const x = (scores[at] - mean) * sharpness;
+      const chance = sigmoid(slope * x + bias);
+      const error = weights[labels[at]] * (chance - labels[at]);
+      const curve = weights[labels[at]] * chance * (1 - chance);
+      bySlope += error * x;
+      byBias += error;
+      slopeCurve += curve * x * x;
+      crossCurve += curve * x;
+      biasCurve += curve;
+    }
+    const determinant = slopeCurve * biasCurve - crossCurve ** 2;
+    const slopeStep = (biasCurve * bySlope - crossCurve * byBias) / determinant;
+    const biasStep = (slopeCurve * byBias - crossCurve * bySlope) / determinant;
+    // Long steps overshoot where the sigmoid is flat.
+    const length = Math.hypot(slopeStep, biasStep);
+    slope -= slopeStep / Math.max(1, length);
+    bias -= biasStep / Math.max(1, length);
+    if (length < 1e-7) break;
+  }
+  return (given) =>
+    Float64Array.from(given).map((score) => sigmoid(slope * (score - mean) * sharpness + bias));
+}

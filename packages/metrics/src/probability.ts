@@ -1,0 +1,41 @@
+import { InputError, Random, range } from '@newsloom/core';
+import { checkOutcomes, type Labels } from './outcomes';
+
+const LEAST_PROBABILITY = 1e-15;
+
+function checkProbabilities(labels: Labels, probabilities: ArrayLike<number>): void {
+  checkOutcomes(labels, probabilities);
+  for (let at = 0; at < labels.length; at++) {
+    if (probabilities[at] < 0 || probabilities[at] > 1) {
+      throw new InputError(
+        `Probability ${at} is ${probabilities[at]}. Turn scores into probabilities with fitCalibration.`,
+      );
+    }
+  }
+}
+
+/** The mean of −ln p(label). */
+export function logLoss(labels: Labels, probabilities: ArrayLike<number>): number {
+  checkProbabilities(labels, probabilities);
+  let sum = 0;
+  for (let at = 0; at < labels.length; at++)
+    sum -= Math.log(Math.max(LEAST_PROBABILITY, labels[at] ? probabilities[at] : 1 - probabilities[at]));
+  return sum / labels.length;
+}
+
+/** ACC: the share right at a threshold of 0.5, on all of the rarer label and a seeded sample of as many of the other. */
+export function balancedAccuracy(
+  labels: Labels,
+  probabilities: ArrayLike<number>,
+  { seed = 1 }: { seed?: number } = {},
+): number {
+  checkProbabilities(labels, probabilities);
+  const groups = [0, 1].map((label) => range(labels.length).filter((at) => labels[at] === label));
+  const size = Math.min(groups[0].length, groups[1].length);
+  const random = new Random(seed);
+  let right = 0;
+  for (const group of groups)
+    for (const at of random.shuffle(group).subarray(0, size))
+      right += Number(Number(probabilities[at] > 0.5) === labels[at]);
+  return right / (2 * size);
+}
