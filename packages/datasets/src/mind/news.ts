@@ -1,0 +1,55 @@
+import { InputError, quote } from '@newsloom/core';
+import type { ArticlesBuilder } from '../articles-builder';
+import { readRecords, type RecordFormat } from './records';
+
+const NEWS: RecordFormat = {
+  columns: [
+    'id',
+    'category',
+    'subcategory',
+    'title',
+    'abstract',
+    'URL',
+    'title entities',
+    'abstract entities',
+  ],
+  required: 4,
+  isHeader: (fields) => /id$/i.test(fields[0]) && /^(title|headline)$/i.test(fields[3] ?? ''),
+};
+
+function entitiesIn(field: string): string[] {
+  try {
+    const ids = (JSON.parse(field || '[]') as { WikidataId: unknown }[]).map((entity) => entity.WikidataId);
+    if (ids.every((id) => typeof id === 'string')) return ids;
+  } catch {
+    // Reported below.
+  }
+  throw new InputError(
+    `expected the title entities as a JSON list of objects with a WikidataId, found ${quote(field)}.`,
+  );
+}
+
+/** MIND's parts overlap, so an article may come again. Returns how many came with another title than before. */
+export async function readNews(path: string, articles: ArticlesBuilder): Promise<number> {
+  const describedHere = new Set<string>();
+  let retitled = 0;
+  await readRecords(path, NEWS, ([id, category, subcategory, title, , , entities]) => {
+    if (!/^\S+$/.test(id)) throw new InputError(`expected an article id without spaces, found ${quote(id)}.`);
+    const earlier = articles.titleOf(id);
+    if (earlier === undefined) {
+      articles.describe({
+        id,
+        title,
+        category: category.toLowerCase(),
+        subcategory: subcategory.toLowerCase(),
+        entities: entitiesIn(entities),
+      });
+      describedHere.add(id);
+    } else if (earlier !== title) {
+      if (describedHere.has(id))
+        throw new InputError(`the id ${quote(id)} is already used above, for another title.`);
+      retitled++;
+    }
+  });
+  return retitled;
+}

@@ -1,0 +1,120 @@
+import {
+  labelsAt,
+  listAt,
+  owners,
+  writeAtomically,
+  type Catalogue,
+  type Dataset,
+  type Graph,
+  type Impressions,
+} from '@newsloom/core';
+import { join } from 'node:path';
+
+const LINES_PER_WRITE = 2048;
+const PART_FOLDERS = [[''], ['train', 'dev'], ['train', 'dev', 'test']];
+
+function writeLines(path: string, count: number, lineAt: (index: number) => string): Promise<void> {
+  function* batches(): Generator<string> {
+    for (let first = 0; first < count; first += LINES_PER_WRITE) {
+      yield Array.from(
+        { length: Math.min(LINES_PER_WRITE, count - first) },
+        (_, line) => `${lineAt(first + line)}\n`,
+      ).join('');
+    }
+  }
+  return writeAtomically(path, batches());
+}
+
+function row(fields: string[]): string {
+  return fields.map((field) => field.replace(/[\t\r\n]/g, ' ')).join('\t');
+}
+
+function writePerCandidate(
+  path: string,
+  { ids, candidates: { offsets } }: Impressions,
+  values: Int32Array | Uint8Array,
+): Promise<void> {
+  return writeLines(
+    path,
+    ids.length,
+    (index) => `${ids[index]} [${values.subarray(offsets[index], offsets[index + 1]).join(',')}]`,
+  );
+}
+
+/** MIND's submission format: `7 [2,1,3]` is impression 7 and each candidate's rank. */
+export function writeSubmission(path: string, log: Impressions, ranks: Int32Array): Promise<void> {
+  return writePerCandidate(path, log, ranks);
+}
+
+/** The file that MIND's scorer checks a submission against: `7 [0,1,0]`. */
+export function writeTruth(path: string, log: Impressions): Promise<void> {
+  return writePerCandidate(path, log, log.labels);
+}
+
+function writeNews(path: string, { articles, entityIds }: Catalogue): Promise<void> {
+  return writeLines(path, articles.describedCount, (article) => {
+    const [category = '', subcategory = ''] = Array.from(
+      listAt(articles.categories, article),
+      (index) => articles.categoryNames[index],
+    );
+    const entities = JSON.stringify(
+      Array.from(listAt(articles.entities, article), (entity) => ({ WikidataId: entityIds[entity] })),
+    );
+    return row([
+      articles.ids[article],
+      category,
+      subcategory.slice(category.length + 1),
+      articles.titles[article],
+      '',
+      '',
+      entities,
+      '[]',
+    ]);
+  });
+}
+
+function writeGraph(
+  path: string,
+  { entityIds, relationIds, offsets, relations, tails }: Graph,
+): Promise<void> {
+  const heads = owners(offsets);
+  return writeLines(path, heads.length, (edge) =>
+    row([entityIds[heads[edge]], relationIds[relations[edge]], entityIds[tails[edge]]]),
+  );
+}
+
+function mindTime(time: number): string {
+  if (Number.isNaN(time)) return '';
+  const date = new Date(time);
+  const hour = date.getUTCHours();
+  const day = `${date.getUTCMonth() + 1}/${date.getUTCDate()}/${date.getUTCFullYear()}`;
+  return `${day} ${hour % 12 || 12}${date.toISOString().slice(13, 19)} ${hour < 12 ? 'AM' : 'PM'}`;
+}
+
+function writeBehaviors(path: string, log: Impressions, { catalogue, readerIds }: Dataset): Promise<void> {
+  const { ids } = catalogue.articles;
+  return writeLines(path, log.ids.length, (index) => {
+    const labels = labelsAt(log, index);
+    const history = Array.from(listAt(log.histories, index), (article) => ids[article]);
+    const candidates = Array.from(
+      listAt(log.candidates, index),
+      (article, position) => `${ids[article]}-${labels[position]}`,
+    );
+    return row([
+      log.ids[index],
+      readerIds[log.readers[index]],
+      mindTime(log.times[index]),
+      history.join(' '),
+      candidates.join(' '),
+    ]);
+  });
+}
+
+/** Writes the articles, the graph and the labelled logs as `readMind` reads them. MIND has no column for publication times. */
+export async function writeMind(folder: string, dataset: Dataset): Promise<void> {
+  const { catalogue, parts } = dataset;
+  await writeNews(join(folder, 'news.tsv'), catalogue);
+  if (catalogue.graph) await writeGraph(join(folder, 'graph.tsv'), catalogue.graph);
+  for (const [index, part] of parts.entries())
+    await writeBehaviors(join(folder, PART_FOLDERS[parts.length - 1][index], 'behaviors.tsv'), part, dataset);
+}
