@@ -1,0 +1,27 @@
+import { mixSeeds, owners, type FitReport, type Recommender, type Requests } from '@newsloom/core';
+import type { ModelOptions } from '../model';
+
+/** Chance. A score depends on the reader, the time and the article alone. */
+export class RandomRecommender implements Recommender {
+  constructor(private readonly options: ModelOptions) {}
+
+  async fit(): Promise<FitReport> {
+    return { featureSeconds: 0, fitSeconds: 0, notes: [] };
+  }
+
+  async score({ readers, times, candidates }: Requests): Promise<Float32Array> {
+    const requestOf = owners(candidates.offsets);
+    return new Float32Array(requestOf.length).map((_, at) => {
+      const request = requestOf[at];
+      return (
+        mixSeeds(
+          this.options.seed,
+          readers[request],
+          Math.floor(times[request] / 1000) || 0,
+          candidates.values[at],
+        ) /
+        2 ** 32
+      );
+    });
+  }
+}

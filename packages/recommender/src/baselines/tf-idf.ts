@@ -1,0 +1,98 @@
+import {
+  listAt,
+  listCount,
+  Stage,
+  type Controls,
+  type FitReport,
+  type Recommender,
+  type Requests,
+  type TrainingData,
+} from '@newsloom/core';
+import { meanAuc } from '@newsloom/metrics';
+import { TfIdf, type SparseVectors } from '@newsloom/text';
+import { fitted } from '../model';
+
+/** Tried on the validation part, as the neural models' epochs are. The first wins a tie. */
+const HISTORY_LENGTHS = [Infinity, 50, 20];
+const REQUESTS_PER_SLICE = 1024;
+
+interface Profiler {
+  titles: SparseVectors;
+  wordCount: number;
+  historyLength: number;
+}
+
+async function cosines(
+  { titles, wordCount, historyLength }: Profiler,
+  { histories, candidates }: Requests,
+  controls: Controls,
+): Promise<Float32Array> {
+  const { offsets, values: words, weights } = titles;
+  const scores = new Float32Array(candidates.values.length);
+  const profile = new Float64Array(wordCount);
+  const scoreRequest = (request: number): void => {
+    const history = listAt(histories, request).subarray(-historyLength);
+    let squares = 0;
+    for (const article of history) {
+      for (let at = offsets[article]; at < offsets[article + 1]; at++) {
+        squares += weights[at] * (2 * profile[words[at]] + weights[at]);
+        profile[words[at]] += weights[at];
+      }
+    }
+    for (
+      let place = candidates.offsets[request];
+      squares > 0 && place < candidates.offsets[request + 1];
+      place++
+    ) {
+      const article = candidates.values[place];
+      let product = 0;
+      for (let at = offsets[article]; at < offsets[article + 1]; at++)
+        product += weights[at] * profile[words[at]];
+      scores[place] = product / Math.sqrt(squares);
+    }
+    for (const article of history)
+      for (let at = offsets[article]; at < offsets[article + 1]; at++) profile[words[at]] = 0;
+  };
+  const count = listCount(candidates);
+  await new Stage('Scoring', count, controls).inSlices(count, REQUESTS_PER_SLICE, (from, to) => {
+    for (let request = from; request < to; request++) scoreRequest(request);
+  });
+  return scores;
+}
+
+/** The cosine between a candidate's TF-IDF vector and the sum of the clicked titles'. */
+export class TfIdfRecommender implements Recommender {
+  private profiler?: Profiler;
+
+  async fit(
+    { catalogue: { articles }, fittable, validation }: TrainingData,
+    controls: Controls = {},
+  ): Promise<FitReport> {
+    const began = performance.now();
+    const model = await TfIdf.fit(
+      Array.from(fittable, (article) => articles.titles[article]),
+      controls,
+    );
+    const titles = await model.transform(articles.titles);
+    const featuresDone = performance.now();
+    let bestAuc = NaN;
+    for (const historyLength of HISTORY_LENGTHS) {
+      const profiler = { titles, wordCount: model.words.size, historyLength };
+      const auc = meanAuc({
+        offsets: validation.candidates.offsets,
+        labels: validation.labels,
+        scores: await cosines(profiler, validation, controls),
+      });
+      if (historyLength === HISTORY_LENGTHS[0] || auc > bestAuc) [this.profiler, bestAuc] = [profiler, auc];
+    }
+    return {
+      featureSeconds: (featuresDone - began) / 1000,
+      fitSeconds: (performance.now() - featuresDone) / 1000,
+      notes: [],
+    };
+  }
+
+  async score(requests: Requests, controls: Controls = {}): Promise<Float32Array> {
+    return cosines(fitted(this.profiler), requests, controls);
+  }
+}

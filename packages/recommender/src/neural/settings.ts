@@ -1,0 +1,75 @@
+import { parseOptions } from '@newsloom/layers';
+import { z } from 'zod';
+import { featureSettings } from '../features/settings';
+import { checkPart, type PartChoice, type Slot } from './slots';
+
+const trainingSettings = z.strictObject({
+  /** Softmax ranks a click against its negatives; cross-entropy judges each pair alone. */
+  loss: z.enum(['softmax', 'cross-entropy']).default('softmax'),
+  /** For each click, drawn from the same impression. */
+  negatives: z.int().min(1).max(256).default(4),
+  /** Impressions in a step. */
+  batchSize: z.int().min(1).max(4096).default(64),
+  learningRate: z.number().positive().default(0.001),
+  /** The weight of the L2 term, which pulls each weight to where it started. */
+  l2: z.number().min(0).default(0),
+  /** The most epochs. */
+  epochs: z.int().min(0).default(20),
+  /** Training ends after this many epochs without a better validation AUC. */
+  patience: z.int().min(1).default(2),
+  /** How many of a reader's latest clicks count. */
+  historyLength: z.int().min(1).max(1000).default(50),
+});
+
+/** A name, or an object of options with or without one. */
+const partChange = z
+  .union([z.string().transform((name) => ({ name })), z.looseObject({ name: z.string().optional() })])
+  .optional();
+
+const neuralSettings = z.strictObject({
+  newsEncoder: partChange,
+  userEncoder: partChange,
+  predictor: partChange,
+  features: featureSettings.prefault({}),
+  training: trainingSettings.prefault({}),
+});
+
+export type TrainingSettings = z.output<typeof trainingSettings>;
+export type NeuralOverrides = z.input<typeof neuralSettings>;
+export type NeuralSettings = Omit<z.output<typeof neuralSettings>, Slot> & Record<Slot, PartChoice>;
+export type Preset = Omit<NeuralOverrides, Slot> & Record<Slot, PartChoice>;
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function overlay(base: unknown, changes: unknown): unknown {
+  if (!isPlainObject(base) || !isPlainObject(changes)) return changes === undefined ? base : changes;
+  return Object.fromEntries(
+    Object.keys({ ...base, ...changes }).map((key) => [key, overlay(base[key], changes[key])]),
+  );
+}
+
+/** Applies each layer of overrides in turn. A part that is swapped for another leaves its options behind. */
+export function resolveSettings(preset: Preset, layers: NeuralOverrides[]): NeuralSettings {
+  const parts = {
+    newsEncoder: preset.newsEncoder,
+    userEncoder: preset.userEncoder,
+    predictor: preset.predictor,
+  };
+  for (const layer of layers) {
+    const changes = parseOptions('', neuralSettings, layer);
+    for (const slot of Object.keys(parts) as Slot[]) {
+      const name = changes[slot]?.name ?? parts[slot].name;
+      parts[slot] = { ...(name === parts[slot].name ? parts[slot] : {}), ...changes[slot], name };
+    }
+  }
+  const { features, training } = parseOptions('', neuralSettings, layers.reduce<unknown>(overlay, preset));
+  return {
+    newsEncoder: checkPart('newsEncoder', parts.newsEncoder),
+    userEncoder: checkPart('userEncoder', parts.userEncoder),
+    predictor: checkPart('predictor', parts.predictor),
+    features,
+    training,
+  };
+}
