@@ -17,7 +17,7 @@ export interface NamedVectors {
 /** Arrays or typed arrays, one a row; a flat matrix; or ml-matrix's `Matrix`. */
 export type VectorsInput =
   | readonly ArrayLike<number>[]
-  | { rows: number; dimensions: number; data: ArrayLike<number> }
+  | { rows: number; dimensions: number; data: Float32Array | Float64Array | readonly number[] }
   | { rows: number; columns: number; getRow(row: number): number[] };
 
 export function zeroVectors(rows: number, dimensions: number): Vectors {
@@ -64,6 +64,13 @@ function convert(input: VectorsInput, what: string): Vectors {
     );
   }
   return { rows, dimensions, data: data instanceof Float32Array ? data : Float32Array.from(data) };
+}
+
+/** A row of any accepted form, before it is rounded to float32. */
+export function exactRow(input: VectorsInput, row: number): ArrayLike<number> {
+  if ('getRow' in input) return input.getRow(row);
+  if (!('data' in input)) return input[row];
+  return input.data.slice(row * input.dimensions, (row + 1) * input.dimensions);
 }
 
 /** Checks any accepted form and gives a flat matrix, which may share the input's memory. */

@@ -6,6 +6,27 @@ export function keepChances(counts: Int32Array, subsampling: number): Float32Arr
   );
 }
 
+/** The words that the kernel trains together. */
+const BLOCK_WORDS = 11;
+const LARGEST_STEP = 0.75;
+
+/**
+ * A block's updates to one word add up, which overshoots where a few words make up most of the text.
+ * This is the rate at which the commonest word's step stays small. For ordinary text it is far above the default.
+ */
+export function stableRate(
+  counts: Int32Array,
+  texts: number,
+  { subsampling, window, negatives }: { subsampling: number; window: number; negatives: number },
+): number {
+  const kept = keepChances(counts, subsampling).map((chance, word) => chance * counts[word]);
+  const tokens = kept.reduce((sum, count) => sum + count, 0);
+  const noiseShare = counts[0] ** 0.75 / counts.reduce((sum, count) => sum + count ** 0.75, 0);
+  const length = 1 + tokens / texts;
+  const pairs = Math.min(length, BLOCK_WORDS) * Math.min(length, window + 2);
+  return LARGEST_STEP / (pairs * (kept[0] / tokens + negatives * noiseShare));
+}
+
 /** Vose's alias table for drawing words by count^0.75: draw a word, keep it with its chance, else take its alias. */
 export function noiseTable(counts: Int32Array): { chances: Float32Array; aliases: Int32Array } {
   const weights = Float64Array.from(counts, (count) => count ** 0.75);

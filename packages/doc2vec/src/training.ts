@@ -16,6 +16,7 @@ import {
 import { Workspace } from '@newsloom/kernels';
 import { buildVocabulary, type Text } from '@newsloom/text';
 import { createNetwork, loadCorpus, type Network } from './network';
+import { stableRate } from './sampling';
 import { checkSettings, type Architecture, type EmbeddingOptions, type EmbeddingSettings } from './settings';
 
 export interface Weights {
@@ -104,11 +105,12 @@ export async function train(
   const { struct: corpus, starts } = loadCorpus(workspace, encoded);
   const order = workspace.ints(range(starts.length - 1));
   const bounds = workspace.ints(lanes + 1);
+  const firstRate = Math.min(settings.learningRate, stableRate(counts, texts.length, settings));
   let trained = 0;
   for (let epoch = 0; epoch < epochs; epoch++) {
     new Random(seed, epoch).shuffle(order);
     for (let next = 0; next < order.length;) {
-      const rate = settings.learningRate * Math.max(LEAST_RATE_SHARE, 1 - trained / (epochs * tokens));
+      const rate = firstRate * Math.max(LEAST_RATE_SHARE, 1 - trained / (epochs * tokens));
       let roundTokens = 0;
       bounds[0] = next;
       for (let lane = 0; lane < lanes; lane++) {

@@ -17,3 +17,4 @@ export { copyStrided, gatherRows } from './tensor/copy';
 export { binary, unary } from './tensor/elementwise';
 export { multiplyMatrices } from './tensor/matmul';
 export { reduce, softmax, sumSegments } from './tensor/reduce';
+export { stepAdam } from './tensor/adam';

@@ -3,3 +3,4 @@ export { Lstm } from './lstm';
 export { parseOptions } from './options';
 export { Part, seedOption, type AnyPart, type Trainable } from './part';
 export { checkIndices, frozenRows, gatherRows, Padded, toTensor, weightedSum } from './tensors';
+export { Adam } from './adam';

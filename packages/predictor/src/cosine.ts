@@ -24,11 +24,11 @@ export class CosinePredictor extends Part<z.output<typeof cosineOptions>> implem
   score(users: tf.Tensor2D, articles: tf.Tensor2D): tf.Tensor1D {
     checkPairs(users, articles);
     return tf.tidy(() => {
-      const [perUser, perArticle] = [users, articles].map((vectors) =>
-        tf.rsqrt(tf.add(tf.sum(tf.square(vectors), 1), LEAST_SQUARED_LENGTH)),
+      const [userLength, articleLength] = [users, articles].map((vectors) =>
+        tf.sqrt(tf.add(tf.sum(tf.square(vectors), 1), LEAST_SQUARED_LENGTH)),
       );
       return tf.mul<tf.Tensor1D>(
-        tf.mul(tf.sum(tf.mul(users, articles), 1), tf.mul(perUser, perArticle)),
+        tf.div(tf.sum(tf.mul(users, articles), 1), tf.mul(userLength, articleLength)),
         this.scale,
       );
     });

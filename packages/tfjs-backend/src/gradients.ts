@@ -71,9 +71,28 @@ const gatherGradient: tf.GradConfig = {
   },
 };
 
+/** The stock gradient masks every element, for the sake of ids that are in no segment. Here those take a row of zeros. */
+const segmentSumGradient: tf.GradConfig = {
+  kernelName: 'UnsortedSegmentSum',
+  inputsToSave: ['segmentIds'],
+  gradFunc: (gradient, [segmentIds]) => {
+    const dy = gradient as tf.Tensor;
+    const [segments] = dy.shape;
+    const rows = Int32Array.from(segmentIds.dataSync()).map((id) =>
+      id >= 0 && id < segments ? id : segments,
+    );
+    const table = rows.includes(segments) ? tf.concat([dy, tf.zeros(dy.shape.with(0, 1))]) : dy;
+    return { x: () => tf.gather(table, tf.tensor(rows, segmentIds.shape, 'int32')) };
+  },
+};
+
 /** Runs on import. Loading tfjs-node afterwards puts the stock gradients back, so call it again then. */
 export function registerGradients(): void {
-  [matMulGradient, reductionGradient('Sum'), reductionGradient('Mean'), gatherGradient].forEach(
-    tf.registerGradient,
-  );
+  [
+    matMulGradient,
+    reductionGradient('Sum'),
+    reductionGradient('Mean'),
+    gatherGradient,
+    segmentSumGradient,
+  ].forEach(tf.registerGradient);
 }

@@ -107,7 +107,7 @@ Object.assign(CASES, {
     return [[shape], (x) => tf.gather(x, tf.tensor(indices, axis === 0 ? [3, 4] : [12], 'int32'), axis)];
   }),
   unsortedSegmentSum: alongAnAxis((shape, _, random) => {
-    const segments = Array.from({ length: shape[0] }, () => random.below(5));
+    const segments = Array.from({ length: shape[0] }, () => random.below(6) - 1);
     return [[shape], (x) => tf.unsortedSegmentSum(x, tf.tensor1d(segments, 'int32'), 6)];
   }),
   'cast and fill': (random) => [
@@ -159,7 +159,7 @@ describe('values and gradients match the stock cpu backend', () => {
 
 // Both backends share these gradients, so the comparison above cannot judge them.
 describe('our own gradients match finite differences', () => {
-  test.each(['matMul', 'sum', 'mean', 'gather'])('%s', async (name) => {
+  test.each(['matMul', 'sum', 'mean', 'gather', 'unsortedSegmentSum'])('%s', async (name) => {
     await tf.setBackend('simd');
     for (let seed = 0; seed < 25; seed++) {
       const random = new Random(seed, 7);

@@ -1,36 +1,47 @@
-import { addScaled, breathe, rowOf, type Vectors } from '@newsloom/core';
-import type { PaddedRows, Workspace } from '@newsloom/kernels';
+import { breathe, exactRow, zeroVectors, type Vectors, type VectorsInput } from '@newsloom/core';
 
-/** A shift and a scale that bring data near the origin, where float32 squares neither cancel nor overflow. */
+/** A shift and a scale that bring data near the origin, where float32 keeps its detail and its squares do not overflow. */
 export interface Frame {
   origin: Float32Array;
   scale: number;
 }
 
-export function frameOf(vectors: Vectors): Frame {
-  const mean = new Float64Array(vectors.dimensions);
-  for (let row = 0; row < vectors.rows; row++) addScaled(mean, rowOf(vectors, row), 1 / vectors.rows);
+const ROWS_FOR_ORIGIN = 31;
+
+/** The origin is the median of a few rows, so that an outlier cannot pull it away from the rest. */
+export function frameOf({ rows, dimensions, data }: Vectors): Frame {
+  const origin = new Float32Array(dimensions).map((_, column) => {
+    const sample = Float32Array.from(
+      { length: ROWS_FOR_ORIGIN },
+      (_, step) => data[Math.floor((step * rows) / ROWS_FOR_ORIGIN) * dimensions + column],
+    );
+    return sample.sort()[ROWS_FOR_ORIGIN >> 1];
+  });
   let largest = 0;
-  for (let index = 0; index < vectors.data.length; index++)
-    largest = Math.max(largest, Math.abs(vectors.data[index]));
+  for (let row = 0; row < rows; row++) {
+    // The second term stands for the spread that rounding to float32 may have hidden.
+    for (let column = 0; column < dimensions; column++)
+      largest = Math.max(
+        largest,
+        Math.abs(data[row * dimensions + column] - origin[column]) + 1e-7 * Math.abs(origin[column]),
+      );
+  }
   // A power of two changes no ratio of distances.
-  return { origin: Float32Array.from(mean), scale: largest > 0 ? 2 ** -Math.ceil(Math.log2(largest)) : 1 };
+  return { origin, scale: largest > 0 ? 2 ** -Math.ceil(Math.log2(largest)) : 1 };
 }
 
-export async function loadInFrame(
-  workspace: Workspace,
-  vectors: Vectors,
+/** Shifts before rounding to float32, so that coordinates such as timestamps keep their differences. */
+export async function inFrame(
+  input: VectorsInput,
+  { rows, dimensions }: Vectors,
   { origin, scale }: Frame,
-  multiple: number,
-  spareColumns: number = 0,
-): Promise<PaddedRows> {
-  const { rows, dimensions, data } = vectors;
-  const padded = workspace.paddedRows({ rows, dimensions: dimensions + spareColumns }, multiple);
+): Promise<Vectors> {
+  const framed = zeroVectors(rows, dimensions);
   for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < dimensions; column++) {
-      padded.data[row * padded.stride + column] = (data[row * dimensions + column] - origin[column]) * scale;
-    }
+    const values = exactRow(input, row);
+    for (let column = 0; column < dimensions; column++)
+      framed.data[row * dimensions + column] = (values[column] - origin[column]) * scale;
     if (row % 4096 === 4095) await breathe();
   }
-  return padded;
+  return framed;
 }

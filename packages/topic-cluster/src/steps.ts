@@ -13,6 +13,7 @@ import { Umap, type UmapOptions } from './umap/umap';
 
 /** Top2Vec's settings. */
 const TOPIC_UMAP = { dimensions: 5, neighbours: 15, metric: 'cosine' } as const;
+const LARGEST_TOPIC_SHARE = 0.6;
 
 export function umapReducer(options: UmapOptions = {}): Reducer {
   return async (vectors, controls) =>
@@ -48,6 +49,14 @@ export function umapJsReducer(): Reducer {
 export function hdbscanClusterer(options: HdbscanOptions = {}): Clusterer {
   return async (points, { threads, signal, onProgress }) =>
     (await Hdbscan.fit(points, { threads, signal, onProgress, ...options })).labels;
+}
+
+/** One far island can make all the rest the most stable cluster. A limit on its size keeps a large corpus from ending with two topics. */
+export function topicClusterer(minClusterSize: number): Clusterer {
+  return (points, controls) => {
+    const maxClusterSize = Math.ceil(Math.max(LARGEST_TOPIC_SHARE * points.rows, 50 * minClusterSize));
+    return hdbscanClusterer({ minClusterSize, maxClusterSize })(points, controls);
+  };
 }
 
 const REDUCERS = { umap: umapReducer, 'umap-js': umapJsReducer };

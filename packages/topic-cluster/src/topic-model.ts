@@ -29,7 +29,7 @@ import { CosineIndex } from '@newsloom/kernels';
 import { assignToNearest, sliceRows, type Assignment } from './assignment';
 import { distinctRows } from './distinct';
 import { mergeCentroids } from './merge';
-import { hdbscanClusterer, toReducer, type ReducerName } from './steps';
+import { topicClusterer, toReducer, type ReducerName } from './steps';
 
 const STORED = { kind: 'topic model', version: 1 };
 
@@ -50,7 +50,7 @@ async function findCentroids(vectors: Vectors, options: TopicOptions): Promise<V
   const [controls, given] = splitControls(options);
   const minClusterSize = checkInteger('minClusterSize', given.minClusterSize ?? 15, 2);
   const { seed, reducer, clusterer } = withDefaults<Required<typeof given>>(
-    { seed: 1, minClusterSize, reducer: 'umap', clusterer: hdbscanClusterer({ minClusterSize }) },
+    { seed: 1, minClusterSize, reducer: 'umap', clusterer: topicClusterer(minClusterSize) },
     given,
   );
   const reduce = toReducer(reducer);

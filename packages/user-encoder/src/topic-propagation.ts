@@ -50,12 +50,9 @@ export const topicPropagationOptions = z.strictObject({
   seed: seedOption,
 });
 
-const SCALE_PACE = Number(process.env.SP ?? 10);
-const FIRST_SCALES = {
-  topics: Number(process.env.S1 ?? 4),
-  hops: Number(process.env.S2 ?? 1),
-  hopZero: Number(process.env.S3 ?? 1),
-};
+const FIRST_SCALES = { topics: 6, hops: 0.3, hopZero: 0.5 };
+/** A scale is exp(pace · weight), so that Adam's small steps can change it severalfold. */
+const SCALE_PACE = 10;
 
 /** NRTEH's user encoder, equations 9 to 17. */
 export class TopicPropagationEncoder
@@ -66,7 +63,6 @@ export class TopicPropagationEncoder
   private readonly entityDimensions: number;
   private readonly preference: TopicPreference;
   private readonly knowledge?: { propagation: Propagation; entities: Lists };
-  /** As logarithms, so that Adam's small steps can change them severalfold. */
   private readonly logScales: Partial<Record<keyof typeof FIRST_SCALES, tf.Variable>> = {};
   private readonly sharedTaste?: tf.Variable;
 

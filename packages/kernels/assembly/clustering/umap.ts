@@ -3,7 +3,7 @@
 import { element, f32At, i32At, scratch, setAt } from '../base/memory';
 import { scaleBits, scramble } from '../base/random';
 import { exp, madd, splatSum, sumLanes } from '../base/simd';
-import { addScaled, copy, scale } from '../base/vector';
+import { addScaled, clear, copy, scale } from '../base/vector';
 import { listOf, NeighbourGraph } from '../neighbours/join';
 import { distanceOf, entryAt, indexOf } from '../neighbours/nearest-list';
 
@@ -142,7 +142,7 @@ export function movePoints(
     for (let edge = 0; edge < dueCount; edge++) {
       const neighbour = anchors + i32At(due, edge) * bytes;
       for (let pull = 0; pull < layout.pulls; pull++) {
-        scale(step, 0, bytes);
+        clear(step, bytes);
         addForce(bytes, position, neighbour, layout.attraction, step);
         for (let draw = 0; pull == 0 && draw < layout.negatives; draw++) {
           state = state * 1664525 + 1013904223;

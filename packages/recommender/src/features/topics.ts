@@ -68,8 +68,11 @@ export async function topicVectors(
   }
   const mixtures = await topicMixtures(own, centroids, { ...context, temperature });
   for (let row = 0; row < own.rows; row++) {
-    if (isZero(rowOf(own, row))) rowOf(mixtures, row).fill(0);
-    else addScaled(rowOf(mixtures, row), rowOf(own, row), ownVector);
+    const t = rowOf(mixtures, row);
+    if (isZero(rowOf(own, row))) t.fill(0);
+    if (settings.centre) normalise(t);
+    addScaled(t, rowOf(own, row), ownVector);
+    if (settings.centre) normalise(t);
   }
   job.seconds += text.seconds + topics.seconds + (performance.now() - began) / 1000;
   return mixtures;

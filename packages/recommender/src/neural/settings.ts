@@ -10,9 +10,9 @@ const trainingSettings = z.strictObject({
   negatives: z.int().min(1).max(256).default(4),
   /** Impressions in a step. */
   batchSize: z.int().min(1).max(4096).default(64),
-  learningRate: z.number().positive().default(0.001),
+  learningRate: z.number().positive().default(0.0005),
   /** The weight of the L2 term, which pulls each weight to where it started. */
-  l2: z.number().min(0).default(0),
+  l2: z.number().min(0).default(0.01),
   /** The most epochs. */
   epochs: z.int().min(0).default(20),
   /** Training ends after this many epochs without a better validation AUC. */

@@ -1,13 +1,17 @@
 import { InputError, Random, Stage, type Controls, type TrainingData } from '@newsloom/core';
+import { Adam } from '@newsloom/layers';
 import { meanAuc } from '@newsloom/metrics';
 import * as tf from '@tensorflow/tfjs-core';
 import type { Network } from './network';
 import { informativeImpressions, sampleCandidates } from './sampling';
 import { scoreRequests } from './scoring';
 import type { TrainingSettings } from './settings';
+import { assignWeights, copyWeights, WeightAverage } from './weight-average';
 
 /** Histories are sorted by length within this many batches. */
 const BATCHES_PER_BUCKET = 8;
+/** An epoch is judged by its weights averaged over this many of its steps. */
+const AVERAGED_STEPS = 12;
 
 /** `logits` has a click and then its negatives, over and over. */
 export function clickLoss(
@@ -52,55 +56,54 @@ export async function train(
     throw new InputError(
       'No training impression has both a click and a non-click, so there is nothing to learn from.',
     );
-  const optimiser = tf.train.adam(settings.learningRate);
-  const snapshot = (): tf.Tensor[] => variables.map((variable) => tf.clone(variable));
-  const first = snapshot();
-  let best = { epoch: 0, weights: snapshot() };
+  const optimiser = new Adam(variables, settings);
+  const average = new WeightAverage(variables);
+  const curve: number[] = [];
+  let best = { epoch: 0, weights: [] as tf.Tensor[] };
 
-  const lossOn = (batch: Int32Array, random: Random): tf.Scalar => {
-    const { logits, readers } = network.forward(
-      data.train,
-      batch,
-      sampleCandidates(data.train, batch, settings.negatives, random),
-    );
-    const terms = [clickLoss(logits, settings), network.user.penalty?.(readers) ?? tf.scalar(0)];
-    if (settings.l2 > 0)
-      terms.push(
-        ...variables.map((variable, index) =>
-          tf.mul<tf.Scalar>(tf.sum(tf.square(tf.sub(variable, first[index]))), settings.l2),
-        ),
-      );
-    return tf.addN(terms);
+  const learn = async (random: Random, stage: Stage): Promise<void> => {
+    const batches = batchesOf(network, data, impressions, settings.batchSize, random);
+    for (const [step, batch] of batches.entries()) {
+      optimiser.minimise(() => {
+        const { logits, readers } = network.forward(
+          data.train,
+          batch,
+          sampleCandidates(data.train, batch, settings.negatives, random),
+        );
+        return tf.add(clickLoss(logits, settings), network.user.penalty?.(readers) ?? 0);
+      });
+      if ((batches.length - 1 - step) % Math.ceil(batches.length / AVERAGED_STEPS) === 0) average.record();
+      await stage.advance(batch.length);
+    }
   };
 
-  const curve: number[] = [];
+  const validate = async (epoch: number, stage: Stage): Promise<void> => {
+    const scores = await scoreRequests(network, validation, stage);
+    if (!scores.every(Number.isFinite))
+      throw new InputError(`Training diverged. Lower training.learningRate from ${settings.learningRate}.`);
+    curve.push(meanAuc({ offsets: validation.candidates.offsets, labels: validation.labels, scores }));
+    // Where validation has no AUC, the latest epoch stands.
+    if (epoch > 0 && curve[epoch] <= curve[best.epoch]) return;
+    tf.dispose(best.weights);
+    best = { epoch, weights: copyWeights(variables) };
+  };
+
   try {
-    const epochs = variables.length > 0 ? settings.epochs : 0;
-    for (let epoch = 0; epoch <= epochs && epoch <= best.epoch + settings.patience; epoch++) {
-      const random = new Random(seed, epoch);
-      const batches = epoch > 0 ? batchesOf(network, data, impressions, settings.batchSize, random) : [];
-      const stage = new Stage(
-        epoch > 0 ? `Epoch ${epoch}` : 'Validating',
-        (epoch > 0 ? impressions.length : 0) + validation.ids.length,
-        controls,
-      );
-      for (const batch of batches) {
-        optimiser.minimize(() => lossOn(batch, random), false, variables);
-        await stage.advance(batch.length);
-      }
-      const scores = await scoreRequests(network, validation, stage);
-      if (!scores.every(Number.isFinite))
-        throw new InputError(`Training diverged. Lower training.learningRate from ${settings.learningRate}.`);
-      curve.push(meanAuc({ offsets: validation.candidates.offsets, labels: validation.labels, scores }));
-      // Where validation has no AUC, the latest epoch stands.
-      if (curve[epoch] <= curve[best.epoch]) continue;
-      tf.dispose(best.weights);
-      best = { epoch, weights: snapshot() };
+    await validate(0, new Stage('Validating', validation.ids.length, controls));
+    for (
+      let epoch = 1;
+      variables.length > 0 && epoch <= settings.epochs && epoch <= best.epoch + settings.patience;
+      epoch++
+    ) {
+      const stage = new Stage(`Epoch ${epoch}`, impressions.length + validation.ids.length, controls);
+      await learn(new Random(seed, epoch), stage);
+      await average.apply(() => validate(epoch, stage));
     }
-    variables.forEach((variable, index) => variable.assign(best.weights[index]));
+    assignWeights(variables, best.weights);
     return curve;
   } finally {
-    tf.dispose([first, best.weights]);
+    tf.dispose(best.weights);
+    average.dispose();
     optimiser.dispose();
   }
 }

@@ -11,7 +11,7 @@ import {
   type VectorsInput,
 } from '@newsloom/core';
 import { threadCount, Workspace } from '@newsloom/kernels';
-import { frameOf, loadInFrame, type Frame } from '../frame';
+import { frameOf, inFrame, type Frame } from '../frame';
 import { condense, densityAt, select, type Hierarchy, type Selection } from './hierarchy';
 import { buildKdTree, Nearest, searchKdTree, type KdTree } from './kd-tree';
 import { spanningTree } from './spanning-tree';
@@ -23,6 +23,8 @@ export interface HdbscanOptions extends Controls {
   minClusterSize?: number;
   /** The neighbours that make a point dense, itself counted, as in scikit-learn. Default: `minClusterSize`. */
   minSamples?: number;
+  /** A larger cluster gives way to the clusters within it, if it has any. Default: no limit. */
+  maxClusterSize?: number;
 }
 
 export interface Membership {
@@ -34,6 +36,8 @@ export interface Membership {
 
 interface HdbscanModel {
   minSamples: number;
+  maxClusterSize: number;
+  /** In the frame. */
   points: Vectors;
   frame: Frame;
   cores: Float32Array;
@@ -52,7 +56,7 @@ export class Hdbscan implements Membership {
     private readonly model: HdbscanModel,
     private readonly threads?: number,
   ) {
-    this.selection = select(model.hierarchy);
+    this.selection = select(model.hierarchy, model.maxClusterSize);
     this.clusterCount = this.selection.peaks.length;
     ({ labels: this.labels, probabilities: this.probabilities } = this.membership(
       model.hierarchy.pointClusters,
@@ -62,19 +66,30 @@ export class Hdbscan implements Membership {
 
   static async fit(input: VectorsInput, options: HdbscanOptions = {}): Promise<Hdbscan> {
     const [controls, given] = splitControls(options);
-    const settings = withDefaults({ minClusterSize: 15, minSamples: given.minClusterSize ?? 15 }, given);
+    const settings = withDefaults(
+      { minClusterSize: 15, minSamples: given.minClusterSize ?? 15, maxClusterSize: 2 ** 31 - 1 },
+      given,
+    );
     const minClusterSize = checkInteger('minClusterSize', settings.minClusterSize, 2);
+    const maxClusterSize = checkInteger('maxClusterSize', settings.maxClusterSize, minClusterSize);
     const checked = toVectors(input, 'HDBSCAN');
-    const points = { ...checked, data: checked.data.slice() };
+    const frame = frameOf(checked);
+    const points = await inFrame(input, checked, frame);
     const minSamples = Math.min(points.rows, checkInteger('minSamples', settings.minSamples));
-    const frame = frameOf(points);
     const tree = await spanningTree(
-      await buildKdTree(new Workspace(controls.threads), points, frame, controls),
+      await buildKdTree(new Workspace(controls.threads), points, controls),
       minSamples,
       controls,
     );
     return new Hdbscan(
-      { minSamples, points, frame, cores: tree.cores, hierarchy: condense(tree, minClusterSize) },
+      {
+        minSamples,
+        maxClusterSize,
+        points,
+        frame,
+        cores: tree.cores,
+        hierarchy: condense(tree, minClusterSize),
+      },
       controls.threads,
     );
   }
@@ -89,9 +104,9 @@ export class Hdbscan implements Membership {
     const vectors = toVectors(input, 'HDBSCAN', points.dimensions);
     const threads = threadCount(controls.threads ?? this.threads);
     if (this.search?.threads !== threads)
-      this.search = { threads, tree: buildKdTree(new Workspace(threads), points, frame, {}) };
+      this.search = { threads, tree: buildKdTree(new Workspace(threads), points, {}) };
     const tree = await this.search.tree;
-    const queries = await loadInFrame(tree.workspace, vectors, frame, 8);
+    const queries = tree.workspace.paddedRows(await inFrame(input, vectors, frame), 8);
     const nearest = new Nearest(tree.workspace, vectors.rows, Math.min(points.rows, 2 * minSamples));
     const clusters = new Int32Array(vectors.rows);
     const densities = new Float64Array(vectors.rows);

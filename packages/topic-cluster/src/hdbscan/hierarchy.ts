@@ -89,17 +89,25 @@ export function condense({ cores, ends, weights }: SpanningTree, minClusterSize:
   };
 }
 
-/** Excess of mass: a cluster is chosen unless its descendants together are more stable. The root never is. */
-export function select({
-  parents,
-  births,
-  stabilities,
-  pointClusters,
-  pointDensities,
-}: Hierarchy): Selection {
+/**
+ * Excess of mass: a cluster is chosen unless its descendants together are more stable. The root never is,
+ * nor is a cluster above `maxClusterSize` that splits.
+ */
+export function select(
+  { parents, births, stabilities, pointClusters, pointDensities }: Hierarchy,
+  maxClusterSize: number,
+): Selection {
+  const sizes = new Int32Array(parents.length);
+  for (const cluster of pointClusters) sizes[cluster]++;
   const below = new Float64Array(parents.length);
-  for (let cluster = parents.length - 1; cluster > 0; cluster--)
-    below[parents[cluster]] += Math.max(stabilities[cluster], below[cluster]);
+  const splits = new Uint8Array(parents.length);
+  const beatsDescendants = (cluster: number): boolean =>
+    stabilities[cluster] >= below[cluster] && !(splits[cluster] && sizes[cluster] > maxClusterSize);
+  for (let cluster = parents.length - 1; cluster > 0; cluster--) {
+    below[parents[cluster]] += beatsDescendants(cluster) ? stabilities[cluster] : below[cluster];
+    sizes[parents[cluster]] += sizes[cluster];
+    splits[parents[cluster]] = 1;
+  }
 
   // The greatest density at which anything leaves a cluster, a child included.
   const deaths = new Float64Array(parents.length);
@@ -112,8 +120,7 @@ export function select({
   const peaks: number[] = [];
   for (let cluster = 1; cluster < parents.length; cluster++) {
     labels[cluster] = labels[parents[cluster]];
-    if (labels[cluster] < 0 && stabilities[cluster] >= below[cluster])
-      labels[cluster] = peaks.push(deaths[cluster]) - 1;
+    if (labels[cluster] < 0 && beatsDescendants(cluster)) labels[cluster] = peaks.push(deaths[cluster]) - 1;
   }
   return { labels, peaks: Float64Array.from(peaks) };
 }

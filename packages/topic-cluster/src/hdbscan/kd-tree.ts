@@ -1,7 +1,6 @@
 import { range, type Controls, type Stage, type Vectors } from '@newsloom/core';
 import type { Struct, Workspace } from '@newsloom/kernels';
-import { loadInFrame, type Frame } from '../frame';
-import { firstNodeHolding } from '../umap/neighbours';
+import { firstNodeHolding } from '../balanced-tree';
 
 const LEAF_SIZE = Number(process.env.KL ?? 32);
 
@@ -40,10 +39,9 @@ export class Nearest {
 export async function buildKdTree(
   workspace: Workspace,
   points: Vectors,
-  frame: Frame,
   controls: Controls,
 ): Promise<KdTree> {
-  const { rows: count, dimensions, stride, data } = await loadInFrame(workspace, points, frame, 8);
+  const { rows: count, dimensions, stride, data } = workspace.paddedRows(points, 8);
   const firstLeaf = firstNodeHolding(LEAF_SIZE, count);
   const order = workspace.ints(range(count));
   const struct = workspace.struct('KdTree', {

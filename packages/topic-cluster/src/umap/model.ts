@@ -1,4 +1,5 @@
 import {
+  breathe,
   checkChoice,
   checkInteger,
   checkNumber,
@@ -9,7 +10,7 @@ import {
   type Vectors,
 } from '@newsloom/core';
 import type { PaddedRows, Workspace } from '@newsloom/kernels';
-import { loadInFrame, type Frame } from '../frame';
+import type { Frame } from '../frame';
 import type { Tree } from './neighbours';
 
 const METRICS = ['euclidean', 'cosine'] as const;
@@ -34,7 +35,7 @@ export interface UmapModel {
   positions: Vectors;
   /** Where each fitted row is among `points`. */
   places: Int32Array;
-  /** For the Euclidean metric. */
+  /** For the Euclidean metric, `points` are in this frame. */
   frame?: Frame;
   trees: Tree[];
   adjacency: Lists;
@@ -67,20 +68,23 @@ export function umapSettings(rows: number, given: Partial<UmapSettings>): UmapSe
 export async function loadPoints(
   workspace: Workspace,
   vectors: Vectors,
-  frame: Frame | undefined,
+  { metric }: UmapSettings,
 ): Promise<PaddedRows> {
-  if (frame) return loadInFrame(workspace, vectors, frame, 16);
-  // A zero vector has no direction. It gets an axis of its own, at right angles to every other vector.
   const { rows, dimensions } = vectors;
-  const points = await loadInFrame(
-    workspace,
-    vectors,
-    { origin: new Float32Array(dimensions), scale: 1 },
-    16,
-    1,
-  );
-  for (let row = 0; row < rows; row++)
-    if (isZero(rowOf(vectors, row))) points.data[row * points.stride + dimensions] = 1;
-  await workspace.runPaced({}, 'normaliseRows', { count: rows, grain: 1024 }, points.data, 4 * points.stride);
+  const points = workspace.paddedRows({ rows, dimensions: dimensions + Number(metric === 'cosine') }, 16);
+  for (let row = 0; row < rows; row++) {
+    points.data.set(rowOf(vectors, row), row * points.stride);
+    // A zero vector has no direction. It gets an axis of its own, at right angles to every other vector.
+    if (metric === 'cosine' && isZero(rowOf(vectors, row))) points.data[row * points.stride + dimensions] = 1;
+    if (row % 4096 === 4095) await breathe();
+  }
+  if (metric === 'cosine')
+    await workspace.runPaced(
+      {},
+      'normaliseRows',
+      { count: rows, grain: 1024 },
+      points.data,
+      4 * points.stride,
+    );
   return points;
 }

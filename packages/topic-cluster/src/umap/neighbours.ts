@@ -1,5 +1,6 @@
 import { mixSeeds, range, Stage, type Controls } from '@newsloom/core';
 import type { PaddedRows, Struct, Workspace } from '@newsloom/kernels';
+import { firstNodeHolding } from '../balanced-tree';
 
 /** A random projection tree, as `assembly/neighbours/projection-tree.ts` lays it out. */
 export interface Tree {
@@ -52,11 +53,6 @@ export function emptyLists(workspace: Workspace, rows: PaddedRows, neighbours: n
     struct,
     free: () => workspace.free(squaredLengths, points, struct, ...Object.values(arrays)),
   };
-}
-
-/** The first node of the level whose nodes hold at most `size` points. */
-export function firstNodeHolding(size: number, count: number): number {
-  return 2 ** Math.max(0, Math.ceil(Math.log2(count / size)));
 }
 
 async function joinLeaves(

@@ -29,7 +29,7 @@ export class Placement {
 
   static async open(model: UmapModel, threads: number): Promise<Placement> {
     const workspace = new Workspace(threads);
-    const { points } = emptyLists(workspace, await loadPoints(workspace, model.points, model.frame), 1);
+    const { points } = emptyLists(workspace, await loadPoints(workspace, model.points, model.settings), 1);
     const trees = model.trees.map(({ firstLeaf, order, splits }) =>
       workspace.struct('ProjectionTree', {
         firstLeaf,
@@ -54,7 +54,7 @@ export class Placement {
     const { workspace, anchors, model } = this;
     const { settings } = model;
     const count = vectors.rows;
-    const queries = await loadPoints(workspace, vectors, model.frame);
+    const queries = await loadPoints(workspace, vectors, settings);
     const lists = emptyLists(workspace, queries, Math.min(settings.neighbours, model.points.rows));
     const buffers = [0, 1].map(() =>
       workspace.paddedRows({ rows: count, dimensions: settings.dimensions }, 8),
@@ -68,7 +68,7 @@ export class Placement {
         this.index,
         lists.struct,
       );
-      const graph = directedGraph(workspace, lists, !model.frame, settings.neighbours);
+      const graph = directedGraph(workspace, lists, settings.metric === 'cosine', settings.neighbours);
       const layout = createLayout(workspace, graph, this.forces, anchors, 1);
       allocated.push(layout, ...Object.values(graph));
       workspace.run(

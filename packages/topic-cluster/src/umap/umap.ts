@@ -13,7 +13,7 @@ import {
 } from '@newsloom/core';
 import { threadCount, unpad, Workspace } from '@newsloom/kernels';
 import { distinctRows } from '../distinct';
-import { frameOf, type Frame } from '../frame';
+import { frameOf, inFrame } from '../frame';
 import { directedGraph, symmetrise } from './fuzzy-graph';
 import { placeInitially } from './initial-layout';
 import { createLayout, loadForces, optimise } from './layout';
@@ -27,7 +27,6 @@ export interface UmapOptions extends Partial<UmapSettings>, Controls {}
 
 async function layOut(
   distinct: Vectors,
-  frame: Frame | undefined,
   settings: UmapSettings,
   controls: Controls,
 ): Promise<Pick<UmapModel, 'positions' | 'trees' | 'adjacency'>> {
@@ -38,11 +37,15 @@ async function layOut(
     return { positions: zeroVectors(1, dimensions), trees, adjacency: toLists([[]]) };
   }
   const workspace = new Workspace(controls.threads);
-  const points = await loadPoints(workspace, distinct, frame);
+  const points = await loadPoints(workspace, distinct, settings);
   const neighbours = Math.min(settings.neighbours, rows);
   const lists = emptyLists(workspace, points, neighbours - 1);
   const trees = await findNeighbours(workspace, lists, seed, controls);
-  const graph = await symmetrise(workspace, directedGraph(workspace, lists, !frame, neighbours), controls);
+  const graph = await symmetrise(
+    workspace,
+    directedGraph(workspace, lists, settings.metric === 'cosine', neighbours),
+    controls,
+  );
 
   const buffers = [0, 1].map(() => workspace.paddedRows({ rows, dimensions }, 8));
   const layout = createLayout(
@@ -70,15 +73,18 @@ export class Umap {
     this.embedding = selectRows(model.positions, model.places);
   }
 
-  /** The model refers to a flat Float32Array input rather than copy it: leave that unchanged while you need `transform` or `save`. */
+  /** With the cosine metric, the model refers to a flat Float32Array input rather than copy it: leave that unchanged while you need `transform` or `save`. */
   static async fit(input: VectorsInput, options: UmapOptions = {}): Promise<Umap> {
     const [controls, given] = splitControls(options);
     const vectors = toVectors(input, 'UMAP');
     const settings = umapSettings(vectors.rows, given);
-    const { distinct, places } = await distinctRows(vectors, controls);
-    const frame = settings.metric === 'euclidean' ? frameOf(distinct) : undefined;
+    const frame = settings.metric === 'euclidean' ? frameOf(vectors) : undefined;
+    const { distinct, places } = await distinctRows(
+      frame ? await inFrame(input, vectors, frame) : vectors,
+      controls,
+    );
     return new Umap(
-      { settings, points: distinct, places, frame, ...(await layOut(distinct, frame, settings, controls)) },
+      { settings, points: distinct, places, frame, ...(await layOut(distinct, settings, controls)) },
       controls.threads,
     );
   }
@@ -90,10 +96,14 @@ export class Umap {
   /** Positions for new points; the fitted ones stay where they are. */
   async transform(input: VectorsInput, controls: Controls = {}): Promise<Vectors> {
     const vectors = toVectors(input, 'UMAP', this.model.points.dimensions);
+    const { frame } = this.model;
     const threads = threadCount(controls.threads ?? this.threads);
     if (this.placement?.threads !== threads)
       this.placement = { threads, ready: Placement.open(this.model, threads) };
-    return (await this.placement.ready).place(vectors, controls);
+    return (await this.placement.ready).place(
+      frame ? await inFrame(input, vectors, frame) : vectors,
+      controls,
+    );
   }
 
   save(path: string): Promise<void> {

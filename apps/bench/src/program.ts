@@ -1,0 +1,56 @@
+import { MAX_THREADS } from '@newsloom/kernels';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import envPaths from 'env-paths';
+import { version } from '../package.json';
+import type { BenchOptions } from './bench/command';
+
+function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+  };
+}
+
+function threadsOption(): Option {
+  return new Option('--threads <count>', 'default: every core').argParser(wholeNumber(1, MAX_THREADS));
+}
+
+/** Each command loads its code when it runs, so that none waits for another's libraries. */
+export function createProgram(): Command {
+  const program = new Command('newsloom')
+    .description('Knowledge-aware news recommendation.')
+    .version(version)
+    .exitOverride();
+  program
+    .command('bench')
+    .description('train models on a click log and compare them')
+    .option('--data <folder>', "a data set in MIND's format; default: a generated newsroom")
+    .option('--models <names>', "separated by commas; default: all, or the config file's")
+    .option('--seeds <count>', 'run each model with the seeds 1 to this', wholeNumber(1, 1000), 1)
+    .option('--out <folder>', 'default: a new folder under results/')
+    .addOption(threadsOption())
+    .addOption(
+      new Option('--backend <name>', 'what the neural parts run on')
+        .choices(['simd', 'tensorflow'])
+        .default('simd'),
+    )
+    .option('--news-encoder <name>', "replace each neural model's news encoder")
+    .option('--user-encoder <name>', "replace each neural model's user encoder")
+    .option('--predictor <name>', "replace each neural model's predictor")
+    .option('--config <file>', 'JSON with settings and named variants')
+    .addOption(
+      new Option('--cache <folder>', 'where features are kept')
+        .env('NEWSLOOM_CACHE')
+        .default(envPaths('newsloom', { suffix: '' }).cache),
+    )
+    .option('--no-cache', 'compute features afresh and keep none')
+    .option('--json', 'print results.json instead of a table')
+    .action(async (options: BenchOptions) => (await import('./bench/command')).bench(options));
+  return program;
+}
+
+/** With no command, or with options alone, the bench runs. */
+export function withCommand(words: string[]): string[] {
+  const isForProgram = /^([^-]|-h$|--help$|-V$|--version$)/.test(words[0] ?? '');
+  return isForProgram ? words : ['bench', ...words];
+}

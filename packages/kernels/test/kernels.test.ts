@@ -1,0 +1,73 @@
+import { Random } from '@newsloom/core';
+import { expect, test } from 'vitest';
+import { CosineIndex, enableFastMath, multiply, Workspace } from '../src';
+
+// This file runs on the fastest variant, and the other packages' tests on the default one.
+enableFastMath();
+
+test.each([1, 3])('matrix products match a plain loop on %i threads', (threads) => {
+  const workspace = new Workspace(threads);
+  const random = new Random(threads);
+  for (let trial = 0; trial < 30; trial++) {
+    const [rows, columns, depth] = [0, 1, 2].map(() => 1 + random.below(trial % 5 ? 40 : 400));
+    const [transposeA, transposeB] = [random.next() < 0.5, random.next() < 0.5];
+    // Small whole numbers multiply exactly.
+    const [a, b] = [rows, columns].map((size) =>
+      workspace.floats(size * depth).map(() => random.below(7) - 3),
+    );
+    const c = workspace.floats(rows * columns);
+    multiply(workspace, {
+      a: workspace.floats(a),
+      b: workspace.floats(b),
+      c,
+      rows,
+      columns,
+      depth,
+      transposeA,
+      transposeB,
+    });
+    const wrong = c.findIndex((value, at) => {
+      const [row, column] = [Math.floor(at / columns), at % columns];
+      let sum = 0;
+      for (let step = 0; step < depth; step++) {
+        sum +=
+          a[transposeA ? step * rows + row : row * depth + step] *
+          b[transposeB ? column * depth + step : step * columns + column];
+      }
+      return value !== sum;
+    });
+    expect(wrong).toBe(-1);
+  }
+});
+
+test('allocations never overlap, and freed memory is joined and reused', () => {
+  const workspace = new Workspace(1);
+  const random = new Random(1);
+  const live = [];
+  for (let step = 1; step < 2000; step++) {
+    if (live.length < 50) live.push(workspace.ints(1 + random.below(5000)).fill(step));
+    else {
+      const [freed] = live.splice(random.below(live.length), 1);
+      expect(new Set(freed).size).toBe(1);
+      workspace.free(freed);
+    }
+  }
+  expect(workspace.heap.untouched).toBeLessThan(2 * 2 ** 20);
+});
+
+test('an array stays valid when the memory grows', () => {
+  const workspace = new Workspace(1);
+  const early = workspace.floats([1, 2]);
+  workspace.floats(2 ** 23);
+  expect([...early]).toEqual([1, 2]);
+});
+
+test('a job beyond 4 GB is refused', () => {
+  expect(() => new Workspace(1).floats(2 ** 30)).toThrow('WebAssembly holds 4 GB');
+});
+
+test('cosines, worked by hand', () => {
+  const index = new CosineIndex({ rows: 3, dimensions: 2, data: Float32Array.of(3, 4, 0, -2, 0, 0) });
+  const { data } = index.similarities({ rows: 1, dimensions: 2, data: Float32Array.of(0, 5) });
+  expect([...data]).toEqual([0.8, -1, 0].map((value) => expect.closeTo(value, 6)));
+});
