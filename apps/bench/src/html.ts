@@ -17,6 +17,23 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Html 
   return new Html(strings.reduce((text, piece, index) => text + render(values[index - 1]) + piece));
 }
 
+export function table(header: string[], rows: Content[][], kind: 'numbers' | 'text' = 'numbers'): Html {
+  const cells = rows.map(
+    (row) =>
+      html`<tr>
+        ${row.map((cell) => html`<td>${cell}</td>`)}
+      </tr>`,
+  );
+  return html`<div class="wide">
+    <table class="${kind}">
+      <tr>
+        ${header.map((name) => html`<th>${name}</th>`)}
+      </tr>
+      ${cells}
+    </table>
+  </div>`;
+}
+
 const STYLE = new Html(`
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
 body { max-width: 66rem; margin: 2rem auto; padding: 0 1rem; }

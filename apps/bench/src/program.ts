@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import envPaths from 'env-paths';
 import { version } from '../package.json';
 import type { BenchOptions } from './bench/command';
+import type { TopicsOptions } from './topics/command';
 
 function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -46,6 +47,22 @@ export function createProgram(): Command {
     .option('--no-cache', 'compute features afresh and keep none')
     .option('--json', 'print results.json instead of a table')
     .action(async (options: BenchOptions) => (await import('./bench/command')).bench(options));
+  program
+    .command('topics')
+    .description('find the topics among titles, and draw a map of them')
+    .requiredOption(
+      '--data <path>',
+      "a data set's folder, or a CSV, TSV, JSON, JSON Lines, Parquet or text file",
+    )
+    .option('--out <folder>', 'default: a new folder under results/')
+    .option('--topics <count>', 'merge down to this many', wholeNumber(1, 2 ** 31 - 1))
+    .option('--min-size <count>', 'the fewest distinct titles that make a topic', wholeNumber(2, 1000), 15)
+    .option('--title-column <name>', 'default: title, headline or text')
+    .option('--id-column <name>', 'default: a usual name, such as id or article_id')
+    .option('--seed <number>', 'for the random draws', wholeNumber(0, 2 ** 31 - 1), 1)
+    .addOption(threadsOption())
+    .option('--json', 'print topics.json instead of the largest topics')
+    .action(async (options: TopicsOptions) => (await import('./topics/command')).topics(options));
   return program;
 }
 

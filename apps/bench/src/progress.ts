@@ -2,7 +2,7 @@ import type { Progress } from '@newsloom/core';
 import { Presets, SingleBar } from 'cli-progress';
 
 /** A stage gets a bar once it has run this long. */
-const QUIET_MILLISECONDS = 500;
+const QUIET_MILLISECONDS = process.stderr.isTTY ? 300 : 3000;
 
 /** Shows long stages on standard error: a live bar on a terminal, else a line now and then. */
 class ProgressDisplay {

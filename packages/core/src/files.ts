@@ -7,6 +7,8 @@ import { createGunzip } from 'node:zlib';
 import { explainFileError, InputError } from './errors';
 
 export const MAX_LINE_LENGTH = 2 ** 24;
+/** Just under what V8 can hold in a string. */
+const MAX_TEXT_LENGTH = 500_000_000;
 const MARKED_ENCODINGS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Writes the whole file or leaves the old one untouched. */
@@ -40,7 +42,7 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer> {
 }
 
 /** A file's text, piece by piece: UTF-8, or UTF-16 where a byte-order mark says so. */
-export async function* readText(path: string): AsyncGenerator<string> {
+async function* readText(path: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   try {
     for await (const chunk of readChunks(path)) {
@@ -51,6 +53,18 @@ export async function* readText(path: string): AsyncGenerator<string> {
   } catch (error) {
     throw explainFileError(path, error);
   }
+}
+
+export async function readWholeText(path: string): Promise<string> {
+  let text = '';
+  for await (const piece of readText(path)) {
+    if (text.length + piece.length > MAX_TEXT_LENGTH)
+      throw new InputError(
+        `${path}: the file is longer than the limit of ${MAX_TEXT_LENGTH} characters. Save it as JSON Lines or Parquet.`,
+      );
+    text += piece;
+  }
+  return text;
 }
 
 /** Calls `onLine` for each line that is not blank. An InputError from it gains the file and line. */

@@ -50,7 +50,13 @@ export async function bench(options: BenchOptions): Promise<void> {
   const results: Results = {
     formatVersion: 1,
     data: describeData(dataset, split),
-    environment: { node: process.versions.node, threads, backend, kernels: kernelIdentity() },
+    environment: {
+      node: process.versions.node,
+      threads,
+      backend,
+      kernels: kernelIdentity(),
+      peakMegabytes: Math.round(process.resourceUsage().maxRSS / 1024),
+    },
     runs: finished.map(({ run }) => run),
   };
   const summary = summarise(results);

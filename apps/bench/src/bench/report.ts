@@ -1,4 +1,4 @@
-import { html, page, type Html } from '../html';
+import { html, page, table, type Html } from '../html';
 import type { Results } from './results';
 import type { Summary } from './summary';
 
@@ -8,23 +8,6 @@ const DEFINITIONS = [
   'ACC is the share right on as many clicks as non-clicks. It and log loss use probabilities calibrated on the validation part.',
   'Cold seconds are features, fitting and scoring for one seed, with cached features counted at the time they first took.',
 ];
-
-function table(header: string[], rows: (string | number)[][]): Html {
-  const cells = rows.map(
-    (row) =>
-      html`<tr>
-        ${row.map((cell) => html`<td>${cell}</td>`)}
-      </tr>`,
-  );
-  return html`<div class="wide">
-    <table class="numbers">
-      <tr>
-        ${header.map((name) => html`<th>${name}</th>`)}
-      </tr>
-      ${cells}
-    </table>
-  </div>`;
-}
 
 function list(items: string[]): Html {
   return html`<ul>

@@ -17,7 +17,7 @@ export interface Results {
     test: TestCounts;
     notes: string[];
   };
-  environment: { node: string; threads: number; backend: string; kernels: string };
+  environment: { node: string; threads: number; backend: string; kernels: string; peakMegabytes: number };
   runs: Run[];
 }
 

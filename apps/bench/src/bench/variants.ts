@@ -1,4 +1,4 @@
-import { checkChoice, InputError, isInputError, readText } from '@newsloom/core';
+import { checkChoice, InputError, isInputError, readWholeText } from '@newsloom/core';
 import {
   isPreset,
   MODEL_NAMES,
@@ -44,8 +44,7 @@ const configSchema = z.strictObject({
 type Config = z.output<typeof configSchema>;
 
 async function readConfig(path: string): Promise<Config> {
-  let text = '';
-  for await (const piece of readText(path)) text += piece;
+  const text = await readWholeText(path);
   try {
     const { models, ...shared } = parseOptions('', configSchema, JSON.parse(text));
     settingsOf('nrteh', shared);

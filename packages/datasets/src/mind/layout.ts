@@ -57,11 +57,19 @@ async function findParts(root: string, names: string[]): Promise<Folder[]> {
   return parts;
 }
 
-/** One folder of files, or a folder for each part with train, dev, validation or test in its name. */
-export async function findLayout(root: string): Promise<Layout> {
+async function findFolders(root: string): Promise<Folder[]> {
   const names = await namesIn(root);
   const top = filesAmong(root, names);
-  const folders = top.log ? [top] : [top, ...(await findParts(root, names))];
+  return top.log ? [top] : [top, ...(await findParts(root, names))];
+}
+
+export async function findNewsFiles(root: string): Promise<string[]> {
+  return (await findFolders(root)).flatMap(({ news }) => news ?? []);
+}
+
+/** One folder of files, or a folder for each part with train, dev, validation or test in its name. */
+export async function findLayout(root: string): Promise<Layout> {
+  const folders = await findFolders(root);
   const all = (kind: Kind): string[] => folders.flatMap((folder) => folder[kind] ?? []);
   const layout = { logs: all('log'), news: all('news'), graphs: all('graph'), vectors: all('vectors') };
   if (layout.logs.length === 0) {
@@ -69,7 +77,7 @@ export async function findLayout(root: string): Promise<Layout> {
       `${join(root, 'behaviors.tsv')}: no such file. Expected MIND's layout: behaviors.tsv and news.tsv, in this folder or in unzipped train and dev folders below it.`,
     );
   }
-  const lacking = top.news ? undefined : folders.find((folder) => folder.log && !folder.news)?.log;
+  const lacking = folders[0].news ? undefined : folders.find((folder) => folder.log && !folder.news)?.log;
   if (lacking)
     throw new InputError(
       `${join(lacking, '..', 'news.tsv')}: no such file. It describes the articles that the log names.`,

@@ -1,5 +1,5 @@
 import { InputError, readLines } from '@newsloom/core';
-import Papa from 'papaparse';
+import { fieldsOf } from '../fields';
 
 export interface RecordFormat {
   columns: string[];
@@ -11,24 +11,6 @@ export interface RecordFormat {
 
 /** How far down a header may stand, below a title. */
 const HEADER_LINES = 8;
-const QUOTED = /^"([^"]*(?:""[^"]*)*)"$/;
-
-/** In MIND a quote mark is text. A field loses its quotes only where they can be nothing but a table tool's. */
-function fieldsOf(line: string): string[] {
-  if (!line.includes('\t'))
-    return Papa.parse<string[]>(line, { delimitersToGuess: [',', ';', '|'] }).data[0].map((field) =>
-      field.trim(),
-    );
-  const fields = line.split('\t');
-  const quotesAll = line[0] === '"';
-  for (let column = 0; column < fields.length; column++) {
-    const field = fields[column].trim();
-    const inner =
-      field[0] === '"' && (quotesAll || field.includes('""')) ? QUOTED.exec(field)?.[1] : undefined;
-    fields[column] = inner?.replaceAll('""', '"') ?? field;
-  }
-  return fields;
-}
 
 /** Calls `onRecord` with each line's fields, as many as the format has columns. */
 export async function readRecords(

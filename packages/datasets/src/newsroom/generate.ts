@@ -29,10 +29,14 @@ export interface NewsroomOptions {
 export interface Newsroom extends Dataset {
   /** What was planted in each article. */
   stories: Story[];
+  /** What was planted in each reader. */
+  tastes: Reader[];
 }
 
 interface Reader {
   beats: number[];
+  /** The beat of the reader's clickbait. */
+  decoy: number;
   town: number;
   history: number[];
 }
@@ -55,7 +59,7 @@ const TASTES = { beat: 2.5, town: 3.5 };
 const EMPTY_HISTORY_SHARE = 0.03;
 
 /**
- * A reader likes two beats and one town. Half the history, at most, is clickbait on a third beat that the reader
+ * A reader likes two beats and one town. About half the history is clickbait on a third beat that the reader
  * does not care for: attention can learn to ignore that, and a plain mean cannot.
  */
 function inventReader(archive: Lists, world: World, random: Random): Reader {
@@ -73,7 +77,7 @@ function inventReader(archive: Lists, world: World, random: Random): Reader {
     );
     if (shelf.length > 0) history.push(random.pick(shelf));
   }
-  return { beats: [first, second], town, history: [...new Set(history)] };
+  return { beats: [first, second], decoy, town, history: [...new Set(history)] };
 }
 
 function shelfOf({ beat, isClickbait, town }: Omit<Story, 'namesTown'>, world: World): number {
@@ -145,5 +149,6 @@ export function generateNewsroom(given: Partial<NewsroomOptions> = {}): Newsroom
       'This data is generated, with planted tastes. It shows that the models work, not how accurate they are on real clicks.',
     ],
     stories,
+    tastes: readers,
   };
 }

@@ -1,0 +1,23 @@
+import Papa from 'papaparse';
+
+const QUOTED = /^"([^"]*(?:""[^"]*)*)"$/;
+
+/** In MIND's TSV a quote mark is text. A field loses its quotes only where they can be nothing but a table tool's. */
+export function tabFields(line: string): string[] {
+  const fields = line.split('\t');
+  const quotesAll = line[0] === '"';
+  for (let column = 0; column < fields.length; column++) {
+    const field = fields[column].trim();
+    const inner =
+      field[0] === '"' && (quotesAll || field.includes('""')) ? QUOTED.exec(field)?.[1] : undefined;
+    fields[column] = inner?.replaceAll('""', '"') ?? field;
+  }
+  return fields;
+}
+
+export function fieldsOf(line: string): string[] {
+  if (line.includes('\t')) return tabFields(line);
+  return Papa.parse<string[]>(line, { delimitersToGuess: [',', ';', '|'] }).data[0].map((field) =>
+    field.trim(),
+  );
+}

@@ -1,0 +1,117 @@
+// Runs one task on the built packages, or on a JavaScript peer. Usage: node ours.mjs TASK.json
+import { groupByKey, take, toArrays } from '@newsloom/core';
+import { Doc2Vec, enableFastMath } from '@newsloom/doc2vec';
+import { GraphEmbedding, type Triple } from '@newsloom/kg-embed';
+import { Hdbscan, TopicModel, umapJsReducer, umapReducer } from '@newsloom/topic-cluster';
+import { HDBSCAN } from 'hdbscan-ts';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { readInts, readMatrix, type Measurement, type Task } from './task';
+
+const task = JSON.parse(readFileSync(process.argv[2], 'utf8')) as Required<Task>;
+const { threads, seed } = task;
+const report: Partial<Measurement> = {};
+/** gensim's settings. The rest of them are our defaults. */
+const TEXT = { minCount: 3, epochs: 20, threads, seed };
+
+async function timed<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  const began = performance.now();
+  const result = await work();
+  report.seconds = (performance.now() - began) / 1000;
+  return result;
+}
+
+function readJson<Value = string[]>(): Value {
+  return JSON.parse(readFileSync(task.input, 'utf8')) as Value;
+}
+
+const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
+  async doc2vec() {
+    const texts = readJson();
+    const model = await timed(() => Doc2Vec.fit(texts, TEXT));
+    if (task.model) await model.save(task.model);
+    return model.documents.data;
+  },
+  async infer() {
+    const [texts, model] = [readJson(), await Doc2Vec.load(task.model)];
+    return (await timed(() => model.infer(texts, { threads }))).data;
+  },
+  async umap() {
+    const vectors = readMatrix(task.input, task.columns);
+    const reduce = task.library === 'umap-js' ? umapJsReducer() : umapReducer();
+    return (await timed(() => reduce(vectors, { threads, seed }))).data;
+  },
+  async hdbscan() {
+    const points = readMatrix(task.input, task.columns);
+    if (task.library === 'hdbscan-ts')
+      return timed(() => new HDBSCAN({ minClusterSize: 15, minSamples: 15 }).fit(toArrays(points)));
+    return (await timed(() => Hdbscan.fit(points, { threads }))).labels;
+  },
+  async topics() {
+    const texts = readJson();
+    return (
+      await timed(async () => TopicModel.fit((await Doc2Vec.fit(texts, TEXT)).documents, { threads, seed }))
+    ).assignment.topics;
+  },
+  async transe() {
+    const triples = readInts(task.input);
+    const [heads, relations, tails] = [0, 1, 2].map((part) =>
+      new Int32Array(triples.length / 3).map((_, row) => triples[3 * row + part]),
+    );
+    const [entityIds, relationIds] = [task.entities, task.relations].map((length) =>
+      Array.from({ length }, (_, index) => String(index)),
+    );
+    const { offsets, values: order } = groupByKey(heads, task.entities);
+    const graph = {
+      entityIds,
+      relationIds,
+      offsets,
+      relations: take(relations, order),
+      tails: take(tails, order),
+    };
+    const model = await timed(() =>
+      GraphEmbedding.fit(graph, { epochs: task.epochs, learningRate: task.learningRate, threads, seed }),
+    );
+    return new Float32Array(
+      Buffer.concat(
+        [model.entities, model.relations].map(({ vectors }) => new Uint8Array(vectors.data.buffer)),
+      ).buffer,
+    );
+  },
+  async links() {
+    const { train, valid, test, options } = readJson<
+      Record<'train' | 'valid' | 'test', Triple[]> & { options: object }
+    >();
+    const { mrr, hitsAt10 } = await timed(async () =>
+      (await GraphEmbedding.fit(train, { ...options, threads, seed })).evaluate(test, { known: valid }),
+    );
+    return [mrr, hitsAt10];
+  },
+  async nrteh() {
+    const words = [
+      'apps/bench/dist/main.js',
+      'bench',
+      '--data',
+      task.input,
+      '--models',
+      'nrteh',
+      '--threads',
+      String(threads),
+      '--no-cache',
+      '--json',
+      '--out',
+      `${task.output}.results`,
+    ];
+    const results = JSON.parse(
+      await timed(() => execFileSync(process.execPath, words, { encoding: 'utf8', stdio: 'pipe' })),
+    );
+    report.megabytes = results.environment.peakMegabytes;
+    return [results.runs[0].test.auc];
+  },
+};
+
+enableFastMath();
+const output = await JOBS[task.job]();
+report.megabytes ??= process.resourceUsage().maxRSS / 1024;
+writeFileSync(task.output, output instanceof Float32Array ? output : Float32Array.from(output));
+console.log(JSON.stringify(report));
