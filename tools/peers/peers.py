@@ -30,8 +30,8 @@ def read_texts():
         return json.load(file)
 
 
-def read_rows(dtype=np.float32):
-    return np.fromfile(task["input"], dtype).reshape(-1, task["columns"])
+def read_rows():
+    return np.fromfile(task["input"], np.float32).reshape(-1, task["columns"])
 
 
 def tokenize(text):
@@ -122,7 +122,7 @@ def transe():
 
     torch.set_num_threads(threads)
     torch.manual_seed(task["seed"])
-    triples = torch.from_numpy(read_rows(np.int32).astype(np.int64))
+    triples = torch.from_numpy(np.fromfile(task["input"], np.int32).reshape(-1, 3).astype(np.int64))
     count, epochs, rate = task["entities"], task["epochs"], task["learningRate"]
     with timed():
         entities = normalize(torch.rand(count, 50) - 0.5).requires_grad_()

@@ -54,7 +54,12 @@ export class Runner {
     };
     const [program, script] =
       runtime === 'python' ? [python(), 'tools/peers/peers.py'] : [node(runtime), OURS];
-    const printed = execFileSync(program, [script, file], { env, encoding: 'utf8', stdio: 'pipe' });
+    // A child starts from its parent's peak memory, so a small shell stands between.
+    const printed = execFileSync('sh', ['-c', '"$@"; exit $?', 'sh', program, script, file], {
+      env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
     renameSync(`${task.output}.part`, task.output);
     return { ...(JSON.parse(printed) as Measurement), output: task.output };
   }

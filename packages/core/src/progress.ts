@@ -34,6 +34,20 @@ export async function breathe({ signal }: Controls = {}): Promise<void> {
   signal?.throwIfAborted();
 }
 
+const ROWS_BETWEEN_BREATHS = 4096;
+
+/** Calls `work` for each of `count` rows, and breathes between slices of them. */
+export async function forEachRow(
+  count: number,
+  work: (row: number) => void,
+  controls?: Controls,
+): Promise<void> {
+  for (let from = 0; from < count; from += ROWS_BETWEEN_BREATHS) {
+    for (let row = from; row < Math.min(count, from + ROWS_BETWEEN_BREATHS); row++) work(row);
+    await breathe(controls);
+  }
+}
+
 /** One stage of a long job. */
 export class Stage {
   private done: number = 0;

@@ -1,5 +1,7 @@
 import {
+  forEachRow,
   InputError,
+  type Controls,
   listAt,
   listCount,
   mixSeeds,
@@ -28,7 +30,7 @@ export interface Weights {
 }
 
 /** A lane trains this many tokens between merges: enough to pay for one, few enough to stay in the cache. */
-const TOKENS_PER_ROUND = Number(process.env.TPR ?? 1024);
+const TOKENS_PER_ROUND = 1024;
 /** With fewer rounds an epoch, lanes would drift too far apart. */
 const LEAST_ROUNDS = 16;
 const LEAST_RATE_SHARE = 0.004;
@@ -38,16 +40,18 @@ async function initialise(
   words: number,
   encoded: Lists,
   settings: EmbeddingSettings & Architecture,
-  stage: Stage,
+  controls: Controls,
 ): Promise<void> {
   const random = new Random(settings.seed);
   const randomise = (row: number): void =>
     void random.fillUniform(table.row(row, settings.dimensions), 1 / settings.dimensions);
-  for (let word = 0; word < words; word++) randomise(word);
-  for (let document = 0; settings.usesDocuments && document < listCount(encoded); document++) {
-    if (listAt(encoded, document).length > 0) randomise(2 * words + document);
-    if (document % 4096 === 0) await stage.advance(0);
-  }
+  await forEachRow(words, randomise, controls);
+  const documents = settings.usesDocuments ? listCount(encoded) : 0;
+  await forEachRow(
+    documents,
+    (document) => listAt(encoded, document).length > 0 && randomise(2 * words + document),
+    controls,
+  );
 }
 
 function copyPretrained(
@@ -99,7 +103,7 @@ export async function train(
     lanes,
     tokensPerRound: TOKENS_PER_ROUND,
   });
-  await initialise(network, words.size, encoded, settings, stage);
+  await initialise(network, words.size, encoded, settings, options);
   if (initialWords) copyPretrained(network, words, initialWords, settings.usesWords);
 
   const { struct: corpus, starts } = loadCorpus(workspace, encoded);
@@ -135,8 +139,8 @@ export async function train(
     }
   }
 
-  const inputs = network.table.read(0, words.size, dimensions);
-  const outputs = network.table.read(words.size, words.size, dimensions);
+  const inputs = await network.table.read(0, words.size, dimensions);
+  const outputs = await network.table.read(words.size, words.size, dimensions);
   if (!rowOf(outputs, 0).every(Number.isFinite))
     throw new InputError(`Training diverged. Lower learningRate from ${settings.learningRate}.`);
   return {
@@ -144,6 +148,6 @@ export async function train(
     counts,
     inputs,
     outputs,
-    documents: network.table.read(2 * words.size, documents, dimensions),
+    documents: await network.table.read(2 * words.size, documents, dimensions),
   };
 }

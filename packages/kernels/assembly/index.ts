@@ -4,7 +4,7 @@ export { useScratch } from './base/memory';
 export { normaliseRows } from './base/vector';
 export { findEdges, labelKdNodes, reuseEdges } from './clustering/boruvka';
 export { buildKdNodes, searchKdTree } from './clustering/kd-tree';
-export { movePoints, smoothPositions, weighNeighbours } from './clustering/umap';
+export { drawRepellers, movePoints, smoothPositions, weighNeighbours } from './clustering/umap';
 export { mergeLanes } from './embedding/lanes';
 export { scoreEntities } from './embedding/translation';
 export { trainTranslations } from './embedding/translation-training';

@@ -1,4 +1,4 @@
-import { zeroVectors, type Vectors } from '@newsloom/core';
+import { forEachRow, zeroVectors, type Vectors } from '@newsloom/core';
 import type { Struct } from './address';
 import type { Workspace } from './workspace';
 
@@ -55,10 +55,9 @@ export class LaneTable {
     );
   }
 
-  read(firstRow: number, rows: number, dimensions: number): Vectors {
+  async read(firstRow: number, rows: number, dimensions: number): Promise<Vectors> {
     const vectors = zeroVectors(rows, dimensions);
-    for (let row = 0; row < rows; row++)
-      vectors.data.set(this.row(firstRow + row, dimensions), row * dimensions);
+    await forEachRow(rows, (row) => vectors.data.set(this.row(firstRow + row, dimensions), row * dimensions));
     return vectors;
   }
 

@@ -72,8 +72,8 @@ export class GraphEmbedding {
 
   static async fit(triples: GraphInput, options: GraphEmbeddingOptions = {}): Promise<GraphEmbedding> {
     const [controls, given] = splitControls(options);
-    const settings = graphSettings(given);
-    const graph = toGraph(triples);
+    const graph = await toGraph(triples, controls);
+    const settings = graphSettings(given, graph.tails.length);
     return new GraphEmbedding(
       { settings, graph, trained: await train(graph, settings, controls) },
       controls.threads,
@@ -108,13 +108,13 @@ export class GraphEmbedding {
     triples: GraphInput,
     { known = [], ...controls }: Controls & { known?: GraphInput } = {},
   ): Promise<LinkMetrics & { evaluated: number; skipped: number }> {
-    const given = toGraph(triples);
+    const given = await toGraph(triples, controls);
     const test = this.number([given]);
     if (test.heads.length === 0)
       throw new InputError(
         `None of the ${given.tails.length} triples to evaluate has a fitted head, relation and tail.`,
       );
-    const all = this.number([this.stored.graph, given, toGraph(known)]);
+    const all = this.number([this.stored.graph, given, await toGraph(known, controls)]);
     const metrics = await rankTriples(
       this.scorerFor(controls),
       test,

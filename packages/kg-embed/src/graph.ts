@@ -1,27 +1,39 @@
-import { checkInteger, GraphBuilder, InputError, IntBuffer, owners, take, type Graph } from '@newsloom/core';
+import {
+  checkInteger,
+  forEachRow,
+  type Controls,
+  GraphBuilder,
+  InputError,
+  IntBuffer,
+  owners,
+  take,
+  type Graph,
+} from '@newsloom/core';
 
 export type Triple = readonly [head: string, relation: string, tail: string];
 
 /** Triples of names, or a graph that is already numbered. */
 export type GraphInput = Iterable<Triple | readonly string[]> | Graph;
 
-export function toGraph(input: GraphInput): Graph {
+function addTriple(builder: GraphBuilder, triple: readonly string[], index: number): void {
+  if (
+    !Array.isArray(triple) ||
+    triple.length !== 3 ||
+    !triple.every((name) => typeof name === 'string' && name !== '')
+  ) {
+    throw new InputError(
+      `Triple ${index} must be three names [head, relation, tail], not ${JSON.stringify(triple)}.`,
+    );
+  }
+  builder.add(triple[0], triple[1], triple[2]);
+}
+
+/** Numbers entities and relations in the order that they first appear. */
+export async function toGraph(input: GraphInput, controls?: Controls): Promise<Graph> {
   if ('offsets' in input) return input;
   const builder = new GraphBuilder();
-  let index = 0;
-  for (const triple of input) {
-    if (
-      !Array.isArray(triple) ||
-      triple.length !== 3 ||
-      !triple.every((name) => typeof name === 'string' && name !== '')
-    ) {
-      throw new InputError(
-        `Triple ${index} must be three names [head, relation, tail], not ${JSON.stringify(triple)}.`,
-      );
-    }
-    builder.add(triple[0], triple[1], triple[2]);
-    index++;
-  }
+  const triples = Array.from(input);
+  await forEachRow(triples.length, (index) => addTriple(builder, triples[index], index), controls);
   return builder.build();
 }
 

@@ -41,19 +41,15 @@ export interface GraphSettings {
 
 type LossDefaults = Omit<GraphSettings, 'model' | 'loss' | 'seed'>;
 
-const RANKING: LossDefaults = {
+const RANKING = {
   dimensions: 128,
   distance: 'l2',
   margin: 3,
-  temperature: 1,
-  negatives: 64,
   optimiser: 'adagrad',
-  learningRate: 0.05,
   weightDecay: 0,
-  unitEntities: false,
   inverseRelations: true,
-  epochs: 100,
-};
+  epochs: 25,
+} as const;
 
 const DEFAULTS: Record<GraphSettings['loss'], LossDefaults> = {
   // Equations 2 and 3 of the NRTEH paper.
@@ -70,16 +66,33 @@ const DEFAULTS: Record<GraphSettings['loss'], LossDefaults> = {
     inverseRelations: false,
     epochs: 50,
   },
-  softmax: RANKING,
-  'self-adversarial': RANKING,
+  // Chosen on the validation triples of CoDEx-S and FB15k-237.
+  softmax: { ...RANKING, temperature: 0.1, negatives: 1024, learningRate: 0.05, unitEntities: true },
+  'self-adversarial': {
+    ...RANKING,
+    temperature: 0.3,
+    negatives: 256,
+    learningRate: 0.1,
+    unitEntities: false,
+  },
 };
+
+/** A small graph gets more epochs by default: enough for this many steps, up to the limit. */
+const LEAST_STEPS = 200_000;
+const MOST_EPOCHS = 500;
 
 const namesOf = <Table extends object>(table: Table): (keyof Table & string)[] =>
   Object.keys(table) as (keyof Table & string)[];
 
-export function graphSettings(given: Partial<GraphSettings>): GraphSettings {
+export function graphSettings(given: Partial<GraphSettings>, triples: number): GraphSettings {
   const loss = checkChoice('loss', given.loss ?? 'margin', namesOf(LOSSES));
-  const settings = withDefaults<GraphSettings>({ model: 'transe', loss, seed: 1, ...DEFAULTS[loss] }, given);
+  const defaults = { ...DEFAULTS[loss] };
+  defaults.epochs = Math.max(defaults.epochs, Math.min(MOST_EPOCHS, Math.ceil(LEAST_STEPS / triples)));
+  defaults.negatives = Math.min(defaults.negatives, Math.max(1, triples));
+  // TransR multiplies every negative by a matrix.
+  if (given.model === 'transr')
+    Object.assign(defaults, { dimensions: 50, negatives: Math.min(defaults.negatives, 32) });
+  const settings = withDefaults<GraphSettings>({ model: 'transe', loss, seed: 1, ...defaults }, given);
   checkChoice('model', settings.model, namesOf(MODELS));
   checkChoice('distance', settings.distance, namesOf(DISTANCES));
   checkChoice('optimiser', settings.optimiser, ['sgd', 'adagrad']);

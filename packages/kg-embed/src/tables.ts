@@ -42,10 +42,10 @@ export class ParameterTable {
     normalise(random.fillUniform(this.part(row, part), 1));
   }
 
-  read(): Parameters {
+  async read(): Promise<Parameters> {
     const extras = zeroVectors(this.rows * this.extras, this.dimensions);
     for (let index = 0; index < extras.rows; index++) rowOf(extras, index).set(this.extra(index));
-    return { vectors: this.lanes.read(0, this.rows, this.dimensions), extras };
+    return { vectors: await this.lanes.read(0, this.rows, this.dimensions), extras };
   }
 
   write({ vectors, extras }: Parameters): void {

@@ -1,5 +1,5 @@
 import {
-  breathe,
+  forEachRow,
   InputError,
   mixSeeds,
   normalise,
@@ -23,8 +23,8 @@ export interface Trained {
 
 /** With this many negatives or more, a group of triples shares one draw, which then stays in the cache. */
 const LEAST_SHARED_NEGATIVES = 8;
-const GROUP_SIZE = Number(process.env.GS ?? 16);
-const MOST_TRIPLES_PER_ROUND = Number(process.env.TR ?? 2048);
+const GROUP_SIZE = 16;
+const MOST_TRIPLES_PER_ROUND = 2048;
 /** About as many multiplications as keep a round to a few milliseconds. */
 const WORK_PER_ROUND = 2 ** 24;
 /** With fewer rounds an epoch, lanes would drift too far apart. */
@@ -37,10 +37,7 @@ async function initialise(
   controls: Controls,
 ): Promise<void> {
   const random = new Random(seed);
-  for (let entity = 0; entity < entities.rows; entity++) {
-    entities.randomise(entity, 0, random);
-    if (entity % 8192 === 0) await breathe(controls);
-  }
+  await forEachRow(entities.rows, (entity) => entities.randomise(entity, 0, random), controls);
   for (let relation = 0; relation < relations.rows; relation++) {
     relations.randomise(relation, 0, random);
     if (model === 'transh' || model === 'transd') relations.randomise(relation, 1, random);
@@ -49,13 +46,18 @@ async function initialise(
   }
 }
 
-function shuffledTriples(workspace: Workspace, graph: Graph, seed: number): Int32Array {
+async function shuffledTriples(workspace: Workspace, graph: Graph, seed: number): Promise<Int32Array> {
   const triples = flatTriples(graph);
-  const order = new Random(seed).shuffle(range(graph.tails.length));
   const shuffled = workspace.ints(triples.length);
-  for (let index = 0; index < order.length; index++) {
-    for (let part = 0; part < 3; part++) shuffled[3 * index + part] = triples[3 * order[index] + part];
-  }
+  const random = new Random(seed);
+  // Fisher and Yates's shuffle, inside out.
+  await forEachRow(graph.tails.length, (index) => {
+    const place = random.below(index + 1);
+    for (let part = 0; part < 3; part++) {
+      shuffled[3 * index + part] = shuffled[3 * place + part];
+      shuffled[3 * place + part] = triples[3 * index + part];
+    }
+  });
   return shuffled;
 }
 
@@ -90,7 +92,7 @@ export async function train(graph: Graph, settings: GraphSettings, controls: Con
   const job = workspace.struct('TranslationTraining', {
     ...{ negatives, groupSize },
     model: tables.struct,
-    triples: shuffledTriples(workspace, graph, seed),
+    triples: await shuffledTriples(workspace, graph, seed),
     loss: LOSSES[settings.loss],
     margin: settings.margin,
     sharpness: 1 / settings.temperature,
@@ -131,7 +133,7 @@ export async function train(graph: Graph, settings: GraphSettings, controls: Con
       throw new InputError(`Training diverged. Lower learningRate from ${settings.learningRate}.`);
   }
   // A merge of lanes leaves a vector slightly off length 1.
-  for (let entity = 0; settings.unitEntities && lanes > 1 && entity < tables.entities.rows; entity++)
-    normalise(tables.entities.part(entity, 0));
-  return { entities: tables.entities.read(), relations: tables.relations.read(), losses };
+  if (settings.unitEntities && lanes > 1)
+    await forEachRow(tables.entities.rows, (entity) => normalise(tables.entities.part(entity, 0)));
+  return { entities: await tables.entities.read(), relations: await tables.relations.read(), losses };
 }

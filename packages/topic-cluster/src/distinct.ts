@@ -1,4 +1,4 @@
-import { breathe, IntBuffer, rowOf, selectRows, type Controls, type Vectors } from '@newsloom/core';
+import { forEachRow, IntBuffer, rowOf, selectRows, type Controls, type Vectors } from '@newsloom/core';
 
 /** Finds rows by their exact values. */
 export class RowIndex {
@@ -43,11 +43,11 @@ export async function distinctRows(
   const index = new RowIndex(vectors);
   const kept = new IntBuffer();
   const places = new Int32Array(vectors.rows);
-  for (let row = 0; row < vectors.rows; row++) {
+  const place = (row: number): void => {
     const first = index.add(row);
     places[row] = first === row ? kept.length : places[first];
     if (first === row) kept.push(row);
-    if (row % 4096 === 0) await breathe(controls);
-  }
+  };
+  await forEachRow(vectors.rows, place, controls);
   return { distinct: kept.length === vectors.rows ? vectors : selectRows(vectors, kept.toArray()), places };
 }

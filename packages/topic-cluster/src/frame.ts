@@ -1,4 +1,4 @@
-import { breathe, exactRow, zeroVectors, type Vectors, type VectorsInput } from '@newsloom/core';
+import { exactRow, forEachRow, zeroVectors, type Vectors, type VectorsInput } from '@newsloom/core';
 
 /** A shift and a scale that bring data near the origin, where float32 keeps its detail and its squares do not overflow. */
 export interface Frame {
@@ -37,11 +37,10 @@ export async function inFrame(
   { origin, scale }: Frame,
 ): Promise<Vectors> {
   const framed = zeroVectors(rows, dimensions);
-  for (let row = 0; row < rows; row++) {
+  await forEachRow(rows, (row) => {
     const values = exactRow(input, row);
     for (let column = 0; column < dimensions; column++)
       framed.data[row * dimensions + column] = (values[column] - origin[column]) * scale;
-    if (row % 4096 === 4095) await breathe();
-  }
+  });
   return framed;
 }

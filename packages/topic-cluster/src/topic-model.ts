@@ -1,5 +1,6 @@
 import {
-  breathe,
+  forEachRow,
+  normalise,
   checkInteger,
   groupByKey,
   InputError,
@@ -15,7 +16,7 @@ import {
   take,
   topIndices,
   toVectors,
-  unitRows,
+  zeroVectors,
   withDefaults,
   type Clusterer,
   type Controls,
@@ -58,8 +59,12 @@ async function findCentroids(vectors: Vectors, options: TopicOptions): Promise<V
   const { distinct } = await distinctRows(vectors, controls);
   const informative = range(distinct.rows).filter((row) => !isZero(rowOf(distinct, row)));
   if (informative.length === 0) throw new InputError('Topics: every vector is zero.');
-  const unit = unitRows(distinct, informative);
-  await breathe(controls);
+  const unit = zeroVectors(informative.length, vectors.dimensions);
+  const copyAsUnit = (row: number): void => {
+    rowOf(unit, row).set(rowOf(distinct, informative[row]));
+    normalise(rowOf(unit, row));
+  };
+  await forEachRow(unit.rows, copyAsUnit, controls);
 
   let labels: Int32Array = new Int32Array(unit.rows);
   if (given.clusterer || unit.rows >= 2 * minClusterSize) {

@@ -13,7 +13,7 @@ const softmax = (scores) =>
   scores.map((score) => 1 / scores.reduce((sum, other) => sum + Math.exp(other - score), 0));
 const near = (values) => values.map((value) => expect.closeTo(value, 5));
 
-test('equations 9 to 17, against the paper written out with plain matrices', () => {
+test('equations 9 to 17, against the paper written out with plain matrices', async () => {
   const [m, d] = [4, 3];
   const triples = [
     ['a', 'r', 'c'],
@@ -23,7 +23,7 @@ test('equations 9 to 17, against the paper written out with plain matrices', () 
     ['d', 'r', 'a'],
     ['e', 'r', 'b'],
   ];
-  const graph = toGraph(triples);
+  const graph = await toGraph(triples);
   const E = draw(5, d);
   const vectorOf = (name) => E.getRowVector(graph.entityIds.indexOf(name));
   const mentions = [['a'], ['b'], [], ['e']];
@@ -72,8 +72,12 @@ test('equations 9 to 17, against the paper written out with plain matrices', () 
   expect(empty).toEqual(near(new Array(m + d).fill(0)));
 });
 
-test('the graph loss is −λ₂ · mean σ(hᵀ·R·t), and R starts as the identity', () => {
-  const knowledge = { graph: toGraph([['a', 'r', 'b']]), entityVectors: [[2], [0.25]], entities: [[0]] };
+test('the graph loss is −λ₂ · mean σ(hᵀ·R·t), and R starts as the identity', async () => {
+  const knowledge = {
+    graph: await toGraph([['a', 'r', 'b']]),
+    entityVectors: [[2], [0.25]],
+    entities: [[0]],
+  };
   const encoder = new TopicPropagationEncoder({ dimensions: 2, entityDimensions: 1, knowledge });
   expect(encoder.penalty({ vectors: tf.ones([1, 2]), histories: [[0]] }).arraySync()).toBeCloseTo(
     -0.01 / (1 + Math.exp(-0.5)),

@@ -19,7 +19,7 @@ export interface Analysis extends Assignment {
 }
 
 /** A small corpus needs more passes: about this many characters in all, within the bounds below. */
-const CHARACTERS_TO_TRAIN = Number(process.env.CT ?? 4e7);
+const CHARACTERS_TO_TRAIN = 4e7;
 const [LEAST_EPOCHS, MOST_EPOCHS] = [20, 100];
 
 export async function analyse(

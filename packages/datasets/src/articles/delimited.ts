@@ -24,7 +24,12 @@ function findHeader(lines: string[], names: ColumnNames): Header | undefined {
   return undefined;
 }
 
-function forEachRow(path: string, lines: string[], header: Header, onRow: (fields: string[]) => void): void {
+function forEachRecord(
+  path: string,
+  lines: string[],
+  header: Header,
+  onRow: (fields: string[]) => void,
+): void {
   const body = lines.slice(header.line);
   const { delimiter, columns } = header;
   // Where every line of a TSV file is whole, a lone quote mark is text, and must not swallow the lines below.
@@ -69,7 +74,7 @@ export async function readDelimited(path: string, names: ColumnNames): Promise<T
   const { id, title } = chooseColumns(path, header.columns, names);
   const [idAt, titleAt] = [id, title].map((name) => header.columns.findIndex((column) => column === name));
   const titles = new TitlesBuilder();
-  forEachRow(path, lines, header, (fields) => {
+  forEachRecord(path, lines, header, (fields) => {
     if (fields.some((field) => field.trim())) titles.add(fields[idAt], fields[titleAt]);
   });
   return titles;

@@ -1,7 +1,7 @@
 // UMAP (McInnes et al., 2018): edge weights from distances, and the layout.
 
-import { element, f32At, i32At, scratch, setAt } from '../base/memory';
-import { scaleBits, scramble } from '../base/random';
+import { addressAt, element, f32At, i32At, scratch, setAt } from '../base/memory';
+import { randomBelow, scramble, seedRandom } from '../base/random';
 import { exp, madd, splatSum, sumLanes } from '../base/simd';
 import { addScaled, clear, copy, scale } from '../base/vector';
 import { listOf, NeighbourGraph } from '../neighbours/join';
@@ -64,6 +64,8 @@ export class Layout {
   attraction: usize;
   repulsion: usize;
   negatives: i32;
+  /** Room for the positions of 2¹² repelling points. */
+  repellers: usize;
   /** How many points there are to be attracted to and repelled by. */
   anchorCount: i32;
   /** How many times a sampled edge pulls: twice in a fit, since each edge is listed at both its ends. */
@@ -94,22 +96,76 @@ export function smoothPositions(
   }
 }
 
-/** step += clip(force(|position − other|²) · (position − other)), each coordinate to ±4. */
+/** One epoch's repelling points. A sample this small stays in the cache, however many points there are. */
+const REPELLER_BITS: i32 = 12;
+
+export function drawRepellers(from: i32, to: i32, layout: Layout, anchors: usize, seed: u32): void {
+  const bytes = layout.positionBytes;
+  seedRandom(seed, from);
+  for (let place = from; place < to; place++)
+    copy(layout.repellers + place * bytes, anchors + randomBelow(layout.anchorCount) * bytes, bytes);
+}
+
 // @inline
-function addForce(bytes: usize, position: usize, other: usize, forces: usize, step: usize): void {
-  let squares = f32x4.splat(0);
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const gap = f32x4.sub(v128.load(position + at), v128.load(other + at));
-    squares = madd(gap, gap, squares);
+function clipped(force: v128, gap: v128): v128 {
+  return f32x4.pmin(f32x4.pmax(f32x4.mul(force, gap), f32x4.splat(-4)), f32x4.splat(4));
+}
+
+/**
+ * position += rate · Σ clip(force(|position − other|²) · (position − other)), over the neighbour and some repellers.
+ * The first 8 coordinates, which are nearly always all, stay in registers. `step` sums the rest, and is left zero.
+ */
+// @inline
+function applyForces(
+  layout: Layout,
+  position: usize,
+  neighbour: usize,
+  repellers: i32,
+  seed: u32,
+  rate: f32,
+  step: usize,
+): u32 {
+  const bytes = layout.positionBytes,
+    repulsion = layout.repulsion,
+    sample = layout.repellers;
+  const low = v128.load(position),
+    high = v128.load(position, 16);
+  let lowStep = f32x4.splat(0),
+    highStep = lowStep;
+  let other = neighbour,
+    forces = layout.attraction,
+    state = seed;
+  for (let left = repellers; left >= 0; left--) {
+    const lowGap = f32x4.sub(low, v128.load(other)),
+      highGap = f32x4.sub(high, v128.load(other, 16));
+    let squares = madd(lowGap, lowGap, f32x4.mul(highGap, highGap));
+    for (let at: usize = 32; at < bytes; at += 16) {
+      const gap = f32x4.sub(v128.load(position + at), v128.load(other + at));
+      squares = madd(gap, gap, squares);
+    }
+    const force = v128.load32_splat(element(forces, i16x8.extract_lane_u(splatSum(squares), 1) & 0x7fff));
+    lowStep = f32x4.add(lowStep, clipped(force, lowGap));
+    highStep = f32x4.add(highStep, clipped(force, highGap));
+    for (let at: usize = 32; at < bytes; at += 16) {
+      v128.store(
+        step + at,
+        f32x4.add(
+          v128.load(step + at),
+          clipped(force, f32x4.sub(v128.load(position + at), v128.load(other + at))),
+        ),
+      );
+    }
+    state = state * 1664525 + 1013904223;
+    other = sample + (state >> (32 - REPELLER_BITS)) * bytes;
+    forces = repulsion;
   }
-  const force = v128.load32_splat(element(forces, i16x8.extract_lane_u(splatSum(squares), 1) & 0x7fff));
-  for (let at: usize = 0; at < bytes; at += 16) {
-    const push = f32x4.mul(force, f32x4.sub(v128.load(position + at), v128.load(other + at)));
-    v128.store(
-      step + at,
-      f32x4.add(v128.load(step + at), f32x4.pmin(f32x4.pmax(push, f32x4.splat(-4)), f32x4.splat(4))),
-    );
+  v128.store(position, madd(f32x4.splat(rate), lowStep, low));
+  v128.store(position, madd(f32x4.splat(rate), highStep, high), 16);
+  if (bytes > 32) {
+    addScaled(position + 32, rate, step + 32, bytes - 32);
+    clear(step, bytes);
   }
+  return state;
 }
 
 /** One epoch. A point moves only itself, against the last epoch's `anchors`, so threads never meet. */
@@ -127,6 +183,7 @@ export function movePoints(
   const bytes = layout.positionBytes;
   const step = scratch(bytes);
   const due = scratch(0);
+  clear(step, bytes);
   for (let point = from; point < to; point++) {
     const position = moved + point * bytes;
     copy(position, own + point * bytes, bytes);
@@ -136,25 +193,24 @@ export function movePoints(
     let dueCount = 0;
     for (let edge = i32At(layout.offsets, point); edge < i32At(layout.offsets, point + 1); edge++) {
       const weight = f32At(layout.weights, edge);
-      setAt<i32>(due, dueCount, i32At(layout.adjacent, edge));
+      setAt<usize>(due, dueCount, anchors + i32At(layout.adjacent, edge) * bytes);
       dueCount += <i32>(floor(<f32>(epoch + 1) * weight) > <f32>epoch * weight);
     }
+    // Reading the neighbours together lets their cache misses overlap.
+    let touched = 0;
+    for (let edge = 0; edge < dueCount; edge++) touched += load<i32>(addressAt(due, edge));
+    setAt<i32>(due, dueCount, touched);
     for (let edge = 0; edge < dueCount; edge++) {
-      const neighbour = anchors + i32At(due, edge) * bytes;
       for (let pull = 0; pull < layout.pulls; pull++) {
-        clear(step, bytes);
-        addForce(bytes, position, neighbour, layout.attraction, step);
-        for (let draw = 0; pull == 0 && draw < layout.negatives; draw++) {
-          state = state * 1664525 + 1013904223;
-          addForce(
-            bytes,
-            position,
-            anchors + scaleBits(state, layout.anchorCount) * bytes,
-            layout.repulsion,
-            step,
-          );
-        }
-        addScaled(position, rate, step, bytes);
+        state = applyForces(
+          layout,
+          position,
+          addressAt(due, edge),
+          pull == 0 ? layout.negatives : 0,
+          state,
+          rate,
+          step,
+        );
       }
     }
   }

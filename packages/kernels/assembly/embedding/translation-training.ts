@@ -35,12 +35,12 @@ export class TranslationTraining {
 /** A candidate with a smaller slope is not worth its gradient. */
 const LEAST_SLOPE: f32 = 1e-4;
 /** Rows of this many triples are requested together, so that their cache misses overlap. */
-const LOOK_AHEAD: i32 = 16;
+const LOOK_AHEAD: i32 = 32;
 
 // This thread's working memory. Gradients are zero between uses.
 let query: usize, buffer: usize, queryGradient: usize, projectedGradient: usize;
 let anchorGradient: usize, relationGradient: usize, candidateGradients: usize;
-let candidateRows: usize, distances: usize, slopes: usize, touched: usize;
+let candidateRows: usize, distances: usize, slopes: usize, touched: usize, requested: usize;
 let lane: i32, rate: f32;
 
 function zeroed(bytes: usize): usize {
@@ -63,6 +63,7 @@ function reserve(job: TranslationTraining): void {
   distances = scratch(listBytes);
   slopes = scratch(listBytes);
   touched = zeroed(listBytes);
+  requested = scratch(12 * LOOK_AHEAD);
 }
 
 /** One step of SGD, or of Adagrad with one accumulator a row. Clears the gradient. */
@@ -169,16 +170,34 @@ function trainTriple(job: TranslationTraining, triple: usize, predictsHead: bool
   updateEntity(job, targetIndex, candidateGradients);
   const updated = descend(job, model.relations, relationIndex, relationGradient);
   if (model.projection == Projection.TransH) normalise(updated + bytes, bytes);
+  if (model.projection == Projection.TransR) {
+    // A matrix may not outgrow the identity: stretching the space would meet any margin without learning.
+    const matrixBytes = model.dimensions * bytes;
+    const excess = dot(updated + bytes, updated + bytes, matrixBytes) / <f32>model.dimensions;
+    if (excess > 1) scale(updated + bytes, 1 / sqrt<f32>(excess), matrixBytes);
+  }
   return loss;
 }
 
-// WebAssembly has no prefetch, so this reads one word of each cache line.
-// @inline
-function touch(table: LaneTable, entity: i32): i32 {
-  const row = readRow(table, lane, entity);
+/** WebAssembly has no prefetch, so this reads one word of each cache line, in loops tight enough that many misses overlap. */
+function requestRows(job: TranslationTraining, triples: usize, negatives: usize, count: i32): void {
+  const entities = job.model.entities;
+  const rows = requested;
+  for (let triple = 0; triple < count; triple++) {
+    setAt<usize>(rows, 3 * triple, readRow(entities, lane, i32At(triples, 3 * triple)));
+    setAt<usize>(rows, 3 * triple + 1, readRow(entities, lane, i32At(triples, 3 * triple + 2)));
+    setAt<usize>(rows, 3 * triple + 2, readRow(entities, lane, i32At(negatives, triple * job.negatives)));
+  }
   let sum = 0;
-  for (let at: usize = 0; at < table.rowBytes; at += 64) sum += load<i32>(row + at);
-  return sum;
+  for (let at: usize = 0; at < entities.rowBytes; at += 64) {
+    for (let next = rows, end = element(rows, 3 * count); next < end; next += 12) {
+      sum +=
+        load<i32>(load<usize>(next) + at) +
+        load<i32>(load<usize>(next, 4) + at) +
+        load<i32>(load<usize>(next, 8) + at);
+    }
+  }
+  store<i32>(buffer, sum);
 }
 
 function shuffleTriples(triples: usize, count: i32): void {
@@ -202,12 +221,12 @@ function trainChunk(job: TranslationTraining, triples: usize, count: i32, negati
   let loss: f64 = 0;
   for (let group = 0; group < groups; group++) {
     if (groupSize == 1 && group % LOOK_AHEAD == 0) {
-      let sum = 0;
-      for (let next = group; next < min(count, group + LOOK_AHEAD); next++) {
-        sum += touch(entities, i32At(triples, next * 3)) + touch(entities, i32At(triples, next * 3 + 2));
-        sum += touch(entities, i32At(negatives, next * job.negatives));
-      }
-      store<i32>(buffer, sum);
+      requestRows(
+        job,
+        element(triples, 3 * group),
+        element(negatives, group * job.negatives),
+        min(LOOK_AHEAD, count - group),
+      );
     }
     const drawn = element(negatives, group * job.negatives);
     for (let triple = group * groupSize; triple < min(count, (group + 1) * groupSize); triple++) {

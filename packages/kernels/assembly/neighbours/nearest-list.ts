@@ -1,7 +1,8 @@
 // A point's nearest neighbours, sorted. An entry is (squared distance bits, index, "new" bit) in 64 bits, so
 // entries have one total order, and a list's final content does not depend on the order of insertion.
 
-export const NO_NEIGHBOUR: u64 = 0x7f800000_fffffffe;
+/** An infinite distance, and the index -1. */
+const NO_NEIGHBOUR: u64 = ((<u64>0x7f800000) << 32) | 0xfffffffe;
 
 // @inline
 export function entryAt(list: usize, rank: i32): u64 {

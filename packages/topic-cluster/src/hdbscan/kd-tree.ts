@@ -2,7 +2,7 @@ import { range, type Controls, type Stage, type Vectors } from '@newsloom/core';
 import type { Struct, Workspace } from '@newsloom/kernels';
 import { firstNodeHolding } from '../balanced-tree';
 
-const LEAF_SIZE = Number(process.env.KL ?? 32);
+const LEAF_SIZE = 32;
 
 export interface KdTree {
   workspace: Workspace;

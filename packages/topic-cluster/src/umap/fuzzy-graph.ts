@@ -1,4 +1,4 @@
-import { breathe, type Controls, type Lists } from '@newsloom/core';
+import { forEachRow, type Lists } from '@newsloom/core';
 import type { Workspace } from '@newsloom/kernels';
 import type { NeighbourLists } from './neighbours';
 
@@ -32,30 +32,25 @@ export function directedGraph(
 }
 
 /** The fuzzy union w = a + b − a·b of each edge with its reverse. */
-export async function symmetrise(
-  workspace: Workspace,
-  directed: WeightedGraph,
-  controls: Controls,
-): Promise<WeightedGraph> {
+export async function symmetrise(workspace: Workspace, directed: WeightedGraph): Promise<WeightedGraph> {
   const count = directed.offsets.length - 1;
   const degree = directed.offsets[1];
   const reverse = new Int32Array(directed.values.length).fill(-1);
   const offsets = workspace.ints(count + 1);
-  for (let point = 0; point < count; point++) {
+  await forEachRow(count, (point) => {
     for (let edge = point * degree; edge < (point + 1) * degree; edge++) {
       const other = directed.values[edge];
       for (let back = other * degree; back < (other + 1) * degree; back++)
         if (directed.values[back] === point) reverse[edge] = back;
       if (reverse[edge] < 0) offsets[other + 1]++;
     }
-    if (point % 4096 === 0) await breathe(controls);
-  }
+  });
   for (let point = 0; point < count; point++) offsets[point + 1] += offsets[point] + degree;
 
   const values = workspace.ints(offsets[count]);
   const weights = workspace.floats(offsets[count]);
   const next = offsets.slice();
-  for (let point = 0; point < count; point++) {
+  await forEachRow(count, (point) => {
     for (let edge = point * degree; edge < (point + 1) * degree; edge++) {
       const other = directed.values[edge];
       const forward = directed.weights[edge];
@@ -66,7 +61,6 @@ export async function symmetrise(
       values[next[other]] = point;
       weights[next[other]++] = forward;
     }
-    if (point % 4096 === 0) await breathe(controls);
-  }
+  });
   return { offsets, values, weights };
 }

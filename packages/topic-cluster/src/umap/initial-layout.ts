@@ -2,7 +2,7 @@ import { Random, type Controls } from '@newsloom/core';
 import { multiply, type PaddedRows, type Struct, type Workspace } from '@newsloom/kernels';
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 
-const SMOOTHING_ROUNDS = Number(process.env.SR ?? 6);
+const SMOOTHING_ROUNDS = 6;
 const STEPS_PER_ROUND = 10;
 /** The standard deviation of each coordinate: the reference implementation starts in a box of side 10. */
 const SPREAD = 2;

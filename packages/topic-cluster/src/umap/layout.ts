@@ -2,16 +2,29 @@ import { mixSeeds, Stage, type Controls } from '@newsloom/core';
 import type { PaddedRows, Struct, Workspace } from '@newsloom/kernels';
 import type { WeightedGraph } from './fuzzy-graph';
 import { forceTables } from './forces';
+import type { UmapSettings } from './model';
 
 export interface Forces {
   attraction: Float32Array;
   repulsion: Float32Array;
   negatives: number;
+  repellers: Float32Array;
 }
 
-export function loadForces(workspace: Workspace, minDistance: number, negatives: number): Forces {
+/** As in the kernel. */
+const REPELLERS = 2 ** 12;
+
+export function loadForces(
+  workspace: Workspace,
+  { minDistance, negatives, dimensions }: UmapSettings,
+): Forces {
   const { attraction, repulsion } = forceTables(minDistance);
-  return { attraction: workspace.floats(attraction), repulsion: workspace.floats(repulsion), negatives };
+  return {
+    attraction: workspace.floats(attraction),
+    repulsion: workspace.floats(repulsion),
+    negatives,
+    repellers: workspace.paddedRows({ rows: REPELLERS, dimensions }, 8).data,
+  };
 }
 
 export function createLayout(
@@ -49,6 +62,13 @@ export async function optimise(
   const work = { count: current.rows, grain: 256 };
   for (let epoch = 0; epoch < epochs; epoch++) {
     const [against, step] = [(anchors ?? current).data, rate * (1 - epoch / epochs)];
+    workspace.run(
+      'drawRepellers',
+      { count: REPELLERS, grain: REPELLERS },
+      layout,
+      against,
+      mixSeeds(seed, epoch),
+    );
     await workspace.runPaced(
       stage,
       'movePoints',

@@ -1,5 +1,5 @@
 import {
-  breathe,
+  forEachRow,
   checkChoice,
   checkInteger,
   checkNumber,
@@ -72,12 +72,11 @@ export async function loadPoints(
 ): Promise<PaddedRows> {
   const { rows, dimensions } = vectors;
   const points = workspace.paddedRows({ rows, dimensions: dimensions + Number(metric === 'cosine') }, 16);
-  for (let row = 0; row < rows; row++) {
+  await forEachRow(rows, (row) => {
     points.data.set(rowOf(vectors, row), row * points.stride);
     // A zero vector has no direction. It gets an axis of its own, at right angles to every other vector.
     if (metric === 'cosine' && isZero(rowOf(vectors, row))) points.data[row * points.stride + dimensions] = 1;
-    if (row % 4096 === 4095) await breathe();
-  }
+  });
   if (metric === 'cosine')
     await workspace.runPaced(
       {},

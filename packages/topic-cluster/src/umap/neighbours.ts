@@ -19,13 +19,13 @@ export interface NeighbourLists {
 
 /** Up to here, comparing all pairs is about as quick as approximating. */
 const EXACT_POINTS = 4096;
-const TREES = Number(process.env.TREES ?? 8);
-const LEAF_SIZE = Number(process.env.LEAF ?? 128);
+const TREES = 8;
+const LEAF_SIZE = 128;
 /** Subtrees of this size are finished in one go, while their points are in the cache. */
 const SUBTREE_SIZE = 2048;
 const MAX_PASSES = 12;
 /** The descent ends once less than this share of the neighbours is new. */
-const SETTLED_SHARE = Number(process.env.SETTLED ?? 0.01);
+const SETTLED_SHARE = 0.01;
 /** Trees kept for finding the neighbours of new points. */
 const SEARCH_TREES = 4;
 
@@ -122,7 +122,7 @@ export async function findNeighbours(
     trees.push(await joinLeaves(workspace, lists, mixSeeds(seed, trees.length), controls));
     await stage.advance();
   }
-  const capacity = Number(process.env.CAP ?? Math.min(60, lists.neighbours + 10));
+  const capacity = Math.min(60, lists.neighbours + 10);
   const samples = workspace.ints(2 * count * (1 + capacity));
   const candidates = workspace.struct('Candidates', { capacity, samples });
   const fresh = workspace.ints(1);

@@ -24,7 +24,7 @@ export class Placement {
     this.fitted = new RowIndex(model.points);
     for (let row = 0; row < model.points.rows; row++) this.fitted.add(row);
     this.anchors = workspace.paddedRows(model.positions, 8);
-    this.forces = loadForces(workspace, model.settings.minDistance, model.settings.negatives);
+    this.forces = loadForces(workspace, model.settings);
   }
 
   static async open(model: UmapModel, threads: number): Promise<Placement> {

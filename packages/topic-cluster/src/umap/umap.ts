@@ -44,17 +44,10 @@ async function layOut(
   const graph = await symmetrise(
     workspace,
     directedGraph(workspace, lists, settings.metric === 'cosine', neighbours),
-    controls,
   );
 
   const buffers = [0, 1].map(() => workspace.paddedRows({ rows, dimensions }, 8));
-  const layout = createLayout(
-    workspace,
-    graph,
-    loadForces(workspace, settings.minDistance, settings.negatives),
-    buffers[0],
-    2,
-  );
+  const layout = createLayout(workspace, graph, loadForces(workspace, settings), buffers[0], 2);
   await placeInitially(workspace, points, layout, buffers, seed, controls);
   const positions = unpad(await optimise(workspace, layout, buffers, { epochs, rate: 1, seed }, controls));
   return { positions, trees, adjacency: { offsets: graph.offsets.slice(), values: graph.values.slice() } };
