@@ -29,10 +29,10 @@ export interface Weights {
   documents: Vectors;
 }
 
-/** A lane trains this many tokens between merges: enough to pay for one, few enough to stay in the cache. */
-const TOKENS_PER_ROUND = 1024;
-/** With fewer rounds an epoch, lanes would drift too far apart. */
-const LEAST_ROUNDS = 16;
+/** The tokens that a lane trains between merges: enough to pay for one, few enough to stay in the cache. */
+const [SHORTEST_ROUND, LONGEST_ROUND] = [1024, 4096];
+/** Rounds an epoch. With fewer than the least, lanes would drift too far apart. */
+const [LEAST_ROUNDS, WANTED_ROUNDS] = [16, 64];
 const LEAST_RATE_SHARE = 0.004;
 
 async function initialise(
@@ -94,14 +94,18 @@ export async function train(
   const tokens = encoded.values.length;
   const lanes = Math.max(
     1,
-    Math.min(workspace.threads, Math.floor(tokens / (LEAST_ROUNDS * TOKENS_PER_ROUND))),
+    Math.min(workspace.threads, Math.floor(tokens / (LEAST_ROUNDS * SHORTEST_ROUND))),
+  );
+  const tokensPerRound = Math.max(
+    SHORTEST_ROUND,
+    Math.min(LONGEST_ROUND, Math.floor(tokens / (WANTED_ROUNDS * lanes))),
   );
   const documents = settings.usesDocuments ? texts.length : 0;
   const stage = new Stage(documents > 0 ? 'Text vectors' : 'Word vectors', epochs * tokens, options);
   const network = createNetwork(workspace, settings, counts, {
     documents,
     lanes,
-    tokensPerRound: TOKENS_PER_ROUND,
+    tokensPerRound,
   });
   await initialise(network, words.size, encoded, settings, options);
   if (initialWords) copyPretrained(network, words, initialWords, settings.usesWords);
@@ -118,7 +122,7 @@ export async function train(
       let roundTokens = 0;
       bounds[0] = next;
       for (let lane = 0; lane < lanes; lane++) {
-        const goal = roundTokens + TOKENS_PER_ROUND;
+        const goal = roundTokens + tokensPerRound;
         for (; next < order.length && roundTokens < goal; next++)
           roundTokens += starts[order[next] + 1] - starts[order[next]];
         bounds[lane + 1] = next;

@@ -13,6 +13,6 @@ export const PRESETS = {
     userEncoder: { name: 'topic-propagation', hopZero: false, learnedScales: false, sharedTaste: false },
     predictor: { name: 'dot' },
     features: { centre: false, topics: { temperature: 1, ownVector: 0 } },
-    training: { loss: 'cross-entropy', negatives: 1, learningRate: 0.001, l2: 1e-5 },
+    training: { loss: 'cross-entropy', negatives: 1, epochs: 10, learningRate: 0.001, l2: 1e-5 },
   },
 } satisfies Record<string, Preset>;

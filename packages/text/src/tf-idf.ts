@@ -44,13 +44,18 @@ export class TfIdf {
     return new TfIdf(words, idf, { tokenizer: options.tokenizer });
   }
 
-  async transform(texts: readonly Text[]): Promise<SparseVectors> {
+  /** An `idfPower` above 1 plays common words down further. */
+  async transform(
+    texts: readonly Text[],
+    { idfPower = 1 }: { idfPower?: number } = {},
+  ): Promise<SparseVectors> {
     const rows = countTerms(await encodeTexts(texts, this.words, this.options));
     const { offsets, values, weights } = rows;
+    const idf = this.idf.map((value) => value ** idfPower);
     for (let text = 0; text < texts.length; text++) {
       let squares = 0;
       for (let at = offsets[text]; at < offsets[text + 1]; at++)
-        squares += (weights[at] *= this.idf[values[at]]) ** 2;
+        squares += (weights[at] *= idf[values[at]]) ** 2;
       for (let at = offsets[text]; at < offsets[text + 1]; at++) weights[at] /= Math.sqrt(squares);
     }
     return rows;

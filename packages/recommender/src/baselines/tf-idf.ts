@@ -14,6 +14,7 @@ import { fitted } from '../model';
 
 /** Tried on the validation part, as the neural models' epochs are. The first wins a tie. */
 const HISTORY_LENGTHS = [Infinity, 50, 20];
+const IDF_POWERS = [1, 2, 3, 4];
 const REQUESTS_PER_SLICE = 1024;
 
 interface Profiler {
@@ -73,18 +74,21 @@ export class TfIdfRecommender implements Recommender {
       Array.from(fittable, (article) => articles.titles[article]),
       controls,
     );
-    const titles = await model.transform(articles.titles);
     const featuresDone = performance.now();
-    let bestAuc = NaN;
-    for (const historyLength of HISTORY_LENGTHS) {
-      const profiler = { titles, wordCount: model.words.size, historyLength };
-      const auc = meanAuc({
-        offsets: validation.candidates.offsets,
-        labels: validation.labels,
-        scores: await cosines(profiler, validation, controls),
-      });
-      if (historyLength === HISTORY_LENGTHS[0] || auc > bestAuc) [this.profiler, bestAuc] = [profiler, auc];
+    let best: { profiler: Profiler; auc: number } | undefined;
+    for (const idfPower of IDF_POWERS) {
+      const titles = await model.transform(articles.titles, { idfPower });
+      for (const historyLength of HISTORY_LENGTHS) {
+        const profiler = { titles, wordCount: model.words.size, historyLength };
+        const auc = meanAuc({
+          offsets: validation.candidates.offsets,
+          labels: validation.labels,
+          scores: await cosines(profiler, validation, controls),
+        });
+        if (!best || auc > best.auc) best = { profiler, auc };
+      }
     }
+    this.profiler = best?.profiler;
     return {
       featureSeconds: (featuresDone - began) / 1000,
       fitSeconds: (performance.now() - featuresDone) / 1000,

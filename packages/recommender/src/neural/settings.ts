@@ -14,7 +14,7 @@ const trainingSettings = z.strictObject({
   /** The weight of the L2 term, which pulls each weight to where it started. */
   l2: z.number().min(0).default(0.01),
   /** The most epochs. */
-  epochs: z.int().min(0).default(20),
+  epochs: z.int().min(0).default(5),
   /** Training ends after this many epochs without a better validation AUC. */
   patience: z.int().min(1).default(2),
   /** How many of a reader's latest clicks count. */
