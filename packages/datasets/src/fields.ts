@@ -17,7 +17,8 @@ export function tabFields(line: string): string[] {
 
 export function fieldsOf(line: string): string[] {
   if (line.includes('\t')) return tabFields(line);
-  return Papa.parse<string[]>(line, { delimitersToGuess: [',', ';', '|'] }).data[0].map((field) =>
+  // The first field is an id, so the first separator is the real one.
+  return Papa.parse<string[]>(line, { delimiter: /[,;|]/.exec(line)?.[0] ?? ',' }).data[0].map((field) =>
     field.trim(),
   );
 }

@@ -64,6 +64,10 @@ test('parts, each with its own overlapping news, and an unlabelled test log', as
 test.each([
   ['Windows line ends and empty rows', `\ufeff${LOG.replaceAll('\n', '\r\n\t\t\t\t\r\n\r\n')}`],
   ['a title and a header', `Click log\n\nImpression ID\tUser ID\tTime\tHistory\tImpressions\n${LOG}`],
+  [
+    'a header and other columns',
+    `row\tuser_id\timpression_id\ttime\thistory\timpressions\n${LOG.replace(/^(\d)\t(\w+)/gm, '0\t$2\t$1')}`,
+  ],
   ['commas', LOG.replaceAll('\t', ',')],
   ['semicolons', LOG.replaceAll('\t', ';')],
   ['quoted fields', LOG.replace(/[^\t\n]+/g, '"$&"')],

@@ -5,10 +5,14 @@ import { TimeColumn } from '../times';
 import { readRecords, type RecordFormat } from './records';
 
 const BEHAVIORS: RecordFormat = {
-  columns: ['impression id', 'reader id', 'time', 'history', 'candidates'],
+  columns: {
+    'impression id': /^(impr?(ession)?)?(id|index)$/,
+    'reader id': /^(user|reader|u)(id)?$/,
+    time: /^(impression)?(time|date|timestamp|datetime)$/,
+    history: /history$|^clicked(news|articles)$/,
+    candidates: /^(impressions?(news|log|list)?|candidates)$/,
+  },
   required: 5,
-  isHeader: (fields) =>
-    fields.length === 5 && fields.every((field) => !/\d/.test(field)) && /time|date/i.test(fields[2]),
 };
 const LABELLED = /-[01]$/;
 

@@ -13,10 +13,12 @@ import { readFile } from 'node:fs/promises';
 import { readRecords, type RecordFormat } from './records';
 
 const TRIPLES: RecordFormat = {
-  columns: ['head', 'relation', 'tail'],
+  columns: {
+    head: /^(head|subject|source|h|s)(id|entity)?$/,
+    relation: /^(relation|predicate|property|rel|r|p)(id)?$/,
+    tail: /^(tail|object|target|t|o)(id|entity)?$/,
+  },
   required: 3,
-  isHeader: (fields) =>
-    /^(head|subject|source|h|s)(.?id)?$/i.test(fields[0]) && /^(rel|pred|prop|[rp]$)/i.test(fields[1] ?? ''),
 };
 
 /** Parts may each hold a copy of one graph. */

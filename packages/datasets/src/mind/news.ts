@@ -3,18 +3,17 @@ import type { ArticlesBuilder } from '../articles-builder';
 import { readRecords, type RecordFormat } from './records';
 
 const NEWS: RecordFormat = {
-  columns: [
-    'id',
-    'category',
-    'subcategory',
-    'title',
-    'abstract',
-    'URL',
-    'title entities',
-    'abstract entities',
-  ],
+  columns: {
+    id: /^(news|article|item|n)?id$/,
+    category: /^(category|vert)$/,
+    subcategory: /^sub(category|vert)$/,
+    title: /^(title|headline)$/,
+    abstract: /^abstract$/,
+    URL: /^url$/,
+    'title entities': /^(title)?entit(y|ies)$/,
+    'abstract entities': /^abstractentit(y|ies)$/,
+  },
   required: 4,
-  isHeader: (fields) => /id$/i.test(fields[0]) && /^(title|headline)$/i.test(fields[3] ?? ''),
 };
 
 function entitiesIn(field: string): string[] {
@@ -40,8 +39,8 @@ export async function readNews(path: string, articles: ArticlesBuilder): Promise
       articles.describe({
         id,
         title,
-        category: category.toLowerCase(),
-        subcategory: subcategory.toLowerCase(),
+        category: category.normalize('NFKC').toLowerCase(),
+        subcategory: subcategory.normalize('NFKC').toLowerCase(),
         entities: entitiesIn(entities),
       });
       describedHere.add(id);

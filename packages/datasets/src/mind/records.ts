@@ -2,46 +2,57 @@ import { InputError, readLines } from '@newsloom/core';
 import { fieldsOf } from '../fields';
 
 export interface RecordFormat {
-  columns: string[];
-  /** How many columns a line must have. */
+  /** In MIND's order, each with the names that a header may give it, in lower case and letters only. */
+  columns: Record<string, RegExp>;
+  /** How many of them a line must have. */
   required: number;
-  /** MIND's files have no header, but a copy saved from a table may. */
-  isHeader(fields: string[]): boolean;
 }
 
 /** How far down a header may stand, below a title. */
 const HEADER_LINES = 8;
 
-/** Calls `onRecord` with each line's fields, as many as the format has columns. */
+/** MIND's files have no header, but a copy saved from a table may. Gives each column's place if this line is one. */
+function placesIn(fields: string[], { columns, required }: RecordFormat): number[] | undefined {
+  const names = fields.map((field) => field.toLowerCase().replace(/[\s_-]/g, ''));
+  const places = Object.values(columns).map((pattern) => names.findIndex((name) => pattern.test(name)));
+  return places.slice(0, required).includes(-1) ? undefined : places;
+}
+
+/** Calls `onRecord` with each line's fields, one for each of the format's columns. */
 export async function readRecords(
   path: string,
   format: RecordFormat,
   onRecord: (fields: string[], line: number) => void,
 ): Promise<void> {
-  const { columns, required } = format;
+  const names = Object.keys(format.columns);
+  let [least, most] = [format.required, names.length];
+  let places: number[] | undefined;
   let records = 0;
   /** What is wrong with the first line, unless a header follows and shows it to be a title. */
-  let doubt: { line: number; message: string } | undefined;
+  let doubt: InputError | undefined;
   await readLines(path, (text, line) => {
     const fields = fieldsOf(text);
-    while (fields.length > required && fields[fields.length - 1] === '') fields.pop();
+    while (fields.length > least && fields[fields.length - 1] === '') fields.pop();
     if (fields.every((field) => field === '')) return;
-    if (records === 0 && line <= HEADER_LINES && format.isHeader(fields)) return void (doubt = undefined);
-    if (doubt) return;
-    const mayBeTitle =
-      records === 0 &&
-      fields.filter(Boolean).length < Math.min(3, required) &&
-      !(fields.length >= required && fields[required - 1]);
-    if (fields.length < required || fields.length > columns.length || mayBeTitle) {
-      const found = mayBeTitle ? fields.findLastIndex(Boolean) + 1 : fields.length;
-      const message = `expected ${columns.length} tab-separated columns (${columns.join(', ')}), found ${found}.`;
-      if (!mayBeTitle) throw new InputError(message);
-      return void (doubt = { line, message });
+    if (records === 0 && !places && line <= HEADER_LINES && (places = placesIn(fields, format))) {
+      [least, most, doubt] = [Math.max(...places.slice(0, format.required)) + 1, fields.length, undefined];
+      return;
     }
-    while (fields.length < columns.length) fields.push('');
-    onRecord(fields, line);
+    if (doubt) return;
+    const filled =
+      records === 0 && !places && fields.filter(Boolean).length < 3
+        ? fields.findLastIndex(Boolean) + 1
+        : fields.length;
+    if (filled < least || filled > most) {
+      const message = `expected ${most} tab-separated columns (${places ? 'as in the header' : names.join(', ')}), found ${filled}.`;
+      if (records > 0) throw new InputError(message);
+      doubt = InputError.at(path, line, message);
+      return;
+    }
+    while (fields.length < most) fields.push('');
+    onRecord(places?.map((place) => fields[place] ?? '') ?? fields, line);
     records++;
   });
-  if (doubt) throw InputError.at(path, doubt.line, doubt.message);
+  if (doubt) throw doubt;
   if (records === 0) throw new InputError(`${path}: the file has no rows.`);
 }
