@@ -41,6 +41,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .6rem; text-align: left; vertical-align: top; border-bottom: 1px solid #8884; }
 .numbers :is(th, td):not(:first-child) { text-align: right; white-space: nowrap; }
 .wide { overflow-x: auto; }
+svg { --plot-background: Canvas; }
 `);
 
 /** A whole page that needs no other file. */

@@ -38,6 +38,7 @@ test('recovers the planted topics, and writes them with assignments and a map', 
   for (const { words, typical } of summary.topics)
     expect(words.some((word) => typical[0].title.includes(word))).toBe(true);
   expect(parseHTML(page).document.querySelectorAll('svg circle')).toHaveLength(1000);
+  expect(page).toContain(`>${summary.topics[0].words.slice(0, 2).join(' ')}</text>`);
 });
 
 test('titles stay text in the page and the spreadsheet, and an article without words is kept', () => {

@@ -29,6 +29,7 @@ import {
 import { CosineIndex } from '@newsloom/kernels';
 import { assignToNearest, sliceRows, type Assignment } from './assignment';
 import { distinctRows } from './distinct';
+import { keywordsOf } from './keywords';
 import { mergeCentroids } from './merge';
 import { topicClusterer, toReducer, type ReducerName } from './steps';
 
@@ -162,6 +163,14 @@ export class TopicModel {
         words.push(topIndices(rowOf(block, row), checkInteger('count', count)).map((word) => names[word]));
     }
     return words;
+  }
+
+  /** For each topic, the words that set its texts apart. Pass each fitted text's tokens. Works with vectors from any source. */
+  keywords(tokens: readonly (readonly string[])[], count: number = 10): string[][] {
+    const texts = this.assignment.topics.length;
+    if (tokens.length !== texts || !tokens.every(Array.isArray))
+      throw new InputError(`Expected an array of tokens for each of the ${texts} fitted texts.`);
+    return keywordsOf(this.members, tokens, checkInteger('count', count));
   }
 
   save(path: string): Promise<void> {

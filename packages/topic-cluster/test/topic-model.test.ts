@@ -30,6 +30,15 @@ test('a topic vector is the mean of unit vectors, with noise left out', async ()
   expect([[...model.sizes], model.typicalDocuments(0, 3).at(-1)]).toEqual([[3, 1], 3]);
 });
 
+test('keywords are the words that set a topic apart, not its commonest', async () => {
+  const model = await TopicModel.fit(points);
+  const keywords = model.keywords(
+    labels.map((label, text) => ['the', `rare${text}`, ...(text % 3 ? [`topic${label}`] : [])]),
+    1,
+  );
+  expect(keywords[model.assignment.topics[2]]).toEqual(['topic2']);
+});
+
 test('equations 6 and 7, worked by hand', async () => {
   const [texts, topics] = [
     [[Math.log(3) / 4, 0]],

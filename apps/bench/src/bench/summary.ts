@@ -44,7 +44,7 @@ function factsOf({ split, test, ...data }: Results['data'], seeds: number): stri
     `${count(data.articles)} articles, ${count(data.readers)} readers, ${count(data.triples)} triples. Text features are learned from ${count(data.fittedArticles)} titles.`,
     `${SPLITS[split.method]}: ${count(split.train)} impressions to train, ${count(split.validation)} to validate, ${count(split.test)} to test.`,
     `All test impressions are scored: ${count(test.unknownReaders)} have unknown readers, and ${count(test.emptyHistories)} have empty histories.`,
-    `${count(test.newCandidates)} of their ${count(test.candidates)} candidates are new since training. ${count(test.unknownArticles)} unknown articles have no row in the news file.`,
+    `${count(test.newCandidates)} of their ${count(test.candidates)} candidates are new since training. Unknown articles, which the news file lacks: ${count(test.unknownArticles)}.`,
     ...(test.withoutAuc > 0
       ? [`${count(test.withoutAuc)} test impressions lack a click or a non-click, so they have no AUC.`]
       : []),

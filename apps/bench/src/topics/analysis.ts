@@ -22,27 +22,6 @@ export interface Analysis extends Assignment {
 const CHARACTERS_TO_TRAIN = 4e7;
 const [LEAST_EPOCHS, MOST_EPOCHS] = [20, 100];
 
-const NEAREST_WORDS = 150;
-const WORDS_SHOWN = 10;
-
-/** The words nearest to a topic are mostly rare ones. Those that its own titles use most describe it better. */
-function commonestFirst(nearest: string[][], titles: readonly string[], { topics }: Assignment): string[][] {
-  const counts = nearest.map((words) => new Map(words.map((word) => [word, 0])));
-  topics.forEach((topic, article) => {
-    for (const word of new Set(tokenize(titles[article]))) {
-      const count = counts[topic]?.get(word);
-      if (count !== undefined) counts[topic].set(word, count + 1);
-    }
-  });
-  return counts.map((own) =>
-    [...own]
-      .filter(([, count]) => count > 0)
-      .sort(([, left], [, right]) => right - left)
-      .slice(0, WORDS_SHOWN)
-      .map(([word]) => word),
-  );
-}
-
 export async function analyse(
   { ids, titles }: Titles,
   { topics, minSize }: { topics?: number; minSize: number },
@@ -60,14 +39,7 @@ export async function analyse(
     ...controls,
     metric: 'cosine',
   });
-  const found = commonestFirst(
-    model.words(
-      text.words,
-      Math.min(NEAREST_WORDS, Math.max(WORDS_SHOWN, Math.floor(text.words.names.length / 20))),
-    ),
-    titles,
-    model.assignment,
-  ).map((words, topic) => ({
+  const found = model.keywords(titles.map(tokenize)).map((words, topic) => ({
     topic,
     size: model.sizes[topic],
     words,
