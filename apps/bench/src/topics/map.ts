@@ -7,6 +7,8 @@ import type { Analysis } from './analysis';
 /** More dots than this make a browser slow, and show no more. */
 const MOST_DOTS = 15_000;
 const MOST_LABELS = 40;
+/** In UMAP's units, where neighbours lie about 0.1 apart. */
+const WIDEST_GAP = 0.7;
 const TITLE_LENGTH = 200;
 
 interface Dot {
@@ -23,6 +25,15 @@ function colourOf({ topic }: Dot): string {
 
 function median(values: number[]): number {
   return values.sort((left, right) => left - right)[values.length >> 1];
+}
+
+/** UMAP puts unconnected islands arbitrarily far out, which would squeeze the rest into a corner. This narrows the empty bands. */
+function closeGaps(dots: Dot[], axis: 'x' | 'y'): void {
+  let [previous, place] = [-Infinity, 0];
+  for (const dot of dots.toSorted((left, right) => left[axis] - right[axis])) {
+    place += Math.min(WIDEST_GAP, dot[axis] - previous);
+    [previous, dot[axis]] = [dot[axis], place];
+  }
 }
 
 /** Labels for the largest topics, without those that would overprint a larger one's. */
@@ -48,6 +59,8 @@ export function mapPage(name: string, titles: readonly string[], analysis: Analy
     const [x, y] = rowOf(positions, row);
     return { x, y, topic: topics[mapped[row]], title: titles[mapped[row]].slice(0, TITLE_LENGTH) };
   });
+  closeGaps(dots, 'x');
+  closeGaps(dots, 'y');
   const map = Plot.plot({
     document: parseHTML('<html></html>').document,
     width: 1050,
