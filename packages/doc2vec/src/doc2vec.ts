@@ -67,7 +67,7 @@ export class Doc2Vec {
       splitControls(options);
     const averaged = checkChoice('method', method, METHODS) === 'dm';
     const settings = {
-      ...withDefaults(defaultSettings(texts.length, initialWords), given),
+      ...withDefaults(defaultSettings(texts, initialWords), given),
       ...{ averaged, usesWords: averaged || trainWords, usesDocuments: true },
     };
     return new Doc2Vec(

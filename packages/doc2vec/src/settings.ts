@@ -1,5 +1,5 @@
 import { checkInteger, checkNumber, type Controls, type NamedVectors } from '@newsloom/core';
-import type { Tokenizer } from '@newsloom/text';
+import type { Text, Tokenizer } from '@newsloom/text';
 
 export interface EmbeddingSettings {
   dimensions: number;
@@ -32,15 +32,26 @@ export interface Architecture {
 }
 
 const SMALL_CORPUS = 1000;
+/** A tiny corpus gets more epochs by default: enough to train this many words, up to the limit. */
+const LEAST_WORDS = 200_000;
+const MOST_EPOCHS = 300;
+const CHARACTERS_PER_WORD = 6;
 
-export function defaultSettings(textCount: number, initialWords?: NamedVectors): EmbeddingSettings {
+function defaultEpochs(texts: readonly Text[]): number {
+  let words = 0;
+  for (const text of texts)
+    words += typeof text === 'string' ? text.length / CHARACTERS_PER_WORD : (text?.length ?? 0);
+  return Math.max(20, Math.min(MOST_EPOCHS, Math.ceil(LEAST_WORDS / words)));
+}
+
+export function defaultSettings(texts: readonly Text[], initialWords?: NamedVectors): EmbeddingSettings {
   return {
     dimensions: initialWords?.vectors.dimensions ?? 300,
     window: 15,
-    minCount: textCount < SMALL_CORPUS ? 1 : 3,
+    minCount: texts.length < SMALL_CORPUS ? 1 : 3,
     negatives: 5,
     subsampling: 0.001,
-    epochs: 20,
+    epochs: defaultEpochs(texts),
     learningRate: 0.025,
     seed: 1,
   };

@@ -13,7 +13,7 @@ export interface Word2VecOptions extends EmbeddingOptions {
 /** Word vectors by skip-gram or CBOW with negative sampling (Mikolov et al., 2013). */
 export async function word2vec(texts: readonly Text[], options: Word2VecOptions = {}): Promise<WordVectors> {
   const [controls, { tokenizer, initialWords, method = 'skip-gram', ...given }] = splitControls(options);
-  const settings = withDefaults({ ...defaultSettings(texts.length, initialWords), window: 5 }, given);
+  const settings = withDefaults({ ...defaultSettings(texts, initialWords), window: 5 }, given);
   const architecture = {
     averaged: checkChoice('method', method, METHODS) === 'cbow',
     usesWords: true,

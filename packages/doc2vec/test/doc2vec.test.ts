@@ -35,6 +35,17 @@ test.each([{}, { method: 'dm' }, { trainWords: false, epochs: 30 }])(
   },
 );
 
+test.each([1, 2, 3])('three titles are enough under the defaults, with seed %i', async (seed) => {
+  const model = await Doc2Vec.fit(
+    ['Storm floods the harbour', 'Bank raises interest rates', 'Striker wins the cup final'],
+    { seed },
+  );
+  const found = await Promise.all(
+    ['Harbour storm', 'Interest rates fall', 'The cup'].map((query) => model.nearestDocuments(query, 1)),
+  );
+  expect(found.map(([{ index }]) => index)).toEqual([0, 1, 2]);
+});
+
 test('a long text is learned from to its end', async () => {
   const long = corpus(24, 1, 1500).texts.map((text) => `${'common1 common2 '.repeat(600)}${text}`);
   const model = await Doc2Vec.fit(long, SMALL);
