@@ -57,7 +57,7 @@ function compete(name: string, { label, ours, peers, judge }: Contest, isReal: b
       const key = fingerprint({ runtime, task, round });
       const outcome = outcomes.get(key) ?? runner.run(runtime, task);
       outcomes.set(key, outcome);
-      const content = fingerprint({ task, output: readFileSync(outcome.output) });
+      const content = fingerprint({ task, output: new Uint8Array(readFileSync(outcome.output)) });
       const quality = verdicts.get(content) ?? (isReal ? judge(outcome.output, task) : {});
       verdicts.set(content, quality);
       runs[index].push({ ...outcome, quality });

@@ -25,7 +25,7 @@ const TRIPLES: RecordFormat = {
 async function withoutCopies(paths: string[]): Promise<Iterable<string>> {
   if (paths.length < 2) return paths;
   const byContent = new Map<string, string>();
-  for (const path of paths) byContent.set(fingerprint(await readFile(path)), path);
+  for (const path of paths) byContent.set(fingerprint(new Uint8Array(await readFile(path))), path);
   return byContent.values();
 }
 
