@@ -6,13 +6,14 @@ import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { checkGensimOpensOurFiles, FEATURE_JOBS, type Contest } from './jobs';
 import { NETWORK_JOBS } from './network-jobs';
+import { RANKING_JOBS } from './ranking-jobs';
 import { SEMANTIC_JOBS } from './semantic-jobs';
 import { Runner, type Runtime } from './runner';
 import type { Measurement, Task } from './task';
 
 type Outcome = Measurement & { quality: Record<string, number> };
 
-const JOBS = { ...FEATURE_JOBS, ...NETWORK_JOBS, ...SEMANTIC_JOBS };
+const JOBS = { ...FEATURE_JOBS, ...NETWORK_JOBS, ...SEMANTIC_JOBS, ...RANKING_JOBS };
 const numbers = (text: string): number[] => text.split(',').map(Number);
 const options = program
   .option(

@@ -6,7 +6,7 @@ import { Adam } from '@newsloom/layers';
 import { useSimdBackend } from '@newsloom/tfjs-backend';
 import * as tf from '@tensorflow/tfjs-core';
 import { dirname, join } from 'node:path';
-import { loadTensorflow } from '../../apps/bench/src/bench/backend';
+import { loadTensorflow } from '../../apps/bench/src/experiment/backend';
 import { settingsOf, type PresetName } from '../../packages/recommender/src/create';
 import { toFeatures, type Features } from '../../packages/recommender/src/features/features';
 import { Blueprint } from '../../packages/recommender/src/neural/blueprint';

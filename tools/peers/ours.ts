@@ -3,6 +3,7 @@ import { groupByKey, take, toArrays } from '@newsloom/core';
 import { readDataset } from '@newsloom/datasets';
 import { Doc2Vec, enableFastMath } from '@newsloom/doc2vec';
 import { GraphEmbedding, type Triple } from '@newsloom/kg-embed';
+import { rankingMetrics } from '@newsloom/metrics';
 import { MEASURES, SynsetSimilarity } from '@newsloom/semantic';
 import { TfIdf } from '@newsloom/text';
 import { Hdbscan, TopicModel, umapJsReducer, umapReducer } from '@newsloom/topic-cluster';
@@ -99,6 +100,11 @@ const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
         numbered.map(([left, right]) => similarity.between(measure, left, right)),
       ),
     );
+  },
+  async metrics() {
+    const impressions = readJson<Record<'labels' | 'scores', number[]>[]>();
+    const { auc, mrr, ndcg5, ndcg10 } = await timed(() => rankingMetrics(impressions));
+    return [auc, mrr, ndcg5, ndcg10];
   },
   async load() {
     const [{ histories, labels }] = (await timed(() => readDataset(task.input))).parts;

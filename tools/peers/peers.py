@@ -192,6 +192,22 @@ def wordnet():
         return [measure(*pair) for measure in measures for pair in pairs]
 
 
+def metrics():
+    """The usual loop: scikit-learn for each impression's AUC, and NumPy for the rest."""
+    from sklearn.metrics import roc_auc_score
+
+    impressions = [(np.array(one["labels"]), np.array(one["scores"])) for one in read_texts()]
+    rows = []
+    with timed():
+        for labels, scores in impressions:
+            ranked = labels[np.argsort(-scores)]
+            ranks = np.arange(1, len(labels) + 1)
+            gains, ideal = ranked / np.log2(ranks + 1), (ranks <= labels.sum()) / np.log2(ranks + 1)
+            ndcg = [gains[:k].sum() / ideal[:k].sum() for k in (5, 10)]
+            rows.append([roc_auc_score(labels, scores), (ranked / ranks).sum() / labels.sum(), *ndcg])
+        return np.mean(rows, axis=0)
+
+
 def open_words():
     from gensim.models import KeyedVectors
 
@@ -208,6 +224,7 @@ JOBS = {
     "transe": transe,
     "tf-idf": tf_idf,
     "wordnet": wordnet,
+    "metrics": metrics,
     "load": load,
     "open-words": open_words,
 }

@@ -17,6 +17,7 @@ export interface Task {
     | 'nrteh'
     | 'tf-idf'
     | 'wordnet'
+    | 'metrics'
     | 'load'
     | 'open-words'
     | NetworkJob;

@@ -1,4 +1,12 @@
-import { checkOutcomes, toOutcomes, type Labels, type OutcomesInput, type Scores } from './outcomes';
+import {
+  checkOutcomes,
+  eachImpression,
+  meanOfDefined,
+  toOutcomes,
+  type Labels,
+  type OutcomesInput,
+  type Scores,
+} from './outcomes';
 
 /** With more clicks than this, sorting is quicker than comparing every pair. */
 const FEW_CLICKS = 16;
@@ -46,23 +54,42 @@ export function auc(labels: Labels, scores: Scores): number {
   return aucWithin(labels, scores, 0, labels.length);
 }
 
-/** The mean over the impressions for which a metric is defined. */
-export function meanOverImpressions(
-  offsets: ArrayLike<number>,
-  metric: (from: number, to: number) => number,
-): number {
-  let [sum, count] = [0, 0];
-  for (let impression = 0; impression + 1 < offsets.length; impression++) {
-    const value = metric(offsets[impression], offsets[impression + 1]);
-    if (Number.isNaN(value)) continue;
-    sum += value;
-    count++;
-  }
-  return sum / count;
-}
-
 /** AUC in each impression, averaged over those that have both a click and a non-click. */
 export function meanAuc(input: OutcomesInput): number {
   const { offsets, labels, scores } = toOutcomes(input);
-  return meanOverImpressions(offsets, (from, to) => aucWithin(labels, scores, from, to));
+  return meanOfDefined(eachImpression(offsets, (from, to) => aucWithin(labels, scores, from, to)));
+}
+
+/** How many of the sorted values are below `score`, and half of those that equal it. */
+function countBelow(sorted: Float64Array, score: number): number {
+  const countWhile = (holds: (value: number) => boolean): number => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (holds(sorted[middle])) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  };
+  return (countWhile((value) => value < score) + countWhile((value) => value <= score)) / 2;
+}
+
+/**
+ * A value for each impression, whose mean is the pooled AUC and whose spread is its sampling error (DeLong et al., 1988).
+ * With them, a `ReaderBootstrap` serves the pooled AUC too.
+ */
+export function pooledAucByImpression(input: OutcomesInput): Float64Array {
+  const { offsets, labels, scores } = toOutcomes(input);
+  const all = Float64Array.from(scores);
+  const [others, clicked] = [0, 1].map((label) => all.filter((_, at) => labels[at] === label).sort());
+  const pooled = aucWithin(labels, scores, 0, labels.length);
+  return eachImpression(offsets, (from, to) => {
+    let influence = 0;
+    for (let at = from; at < to; at++) {
+      influence += labels[at]
+        ? (countBelow(others, scores[at]) / others.length - pooled) / clicked.length
+        : (1 - countBelow(clicked, scores[at]) / clicked.length - pooled) / others.length;
+    }
+    return pooled + (offsets.length - 1) * influence;
+  });
 }

@@ -1,6 +1,23 @@
 export { InputError } from '@newsloom/core';
-export { auc, meanAuc } from './auc';
+export { auc, meanAuc, pooledAucByImpression } from './auc';
+export {
+  catalogueCoverage,
+  categoryEntropy,
+  gini,
+  intraListDiversity,
+  novelty,
+  type Recommended,
+} from './beyond-accuracy';
+export {
+  holm,
+  ReaderBootstrap,
+  type BootstrapOptions,
+  type Difference,
+  type Interval,
+  type Values,
+} from './bootstrap';
 export { fitCalibration, type Calibration } from './calibration';
 export type { Labels, Outcomes, OutcomesInput, Scores } from './outcomes';
-export { balancedAccuracy, logLoss } from './probability';
-export { mrr, ndcg, rankingMetrics, type RankingMetrics } from './ranking';
+export { balancedAccuracy, calibrationError, logLoss } from './probability';
+export { meanAveragePrecision, mrr, ndcg, rankingMetrics, topKMetrics, type RankMetrics } from './ranking';
+export { slicesByClick, slicesByHistory, withinSlice, type Slice } from './slices';

@@ -51,3 +51,24 @@ export function toOutcomes(input: OutcomesInput): Outcomes {
   });
   return outcomes;
 }
+
+export function eachImpression(
+  offsets: ArrayLike<number>,
+  metric: (from: number, to: number) => number,
+): Float64Array {
+  const values = new Float64Array(offsets.length - 1);
+  for (let impression = 0; impression < values.length; impression++)
+    values[impression] = metric(offsets[impression], offsets[impression + 1]);
+  return values;
+}
+
+/** NaN marks an impression for which a metric is not defined. */
+export function meanOfDefined(values: ArrayLike<number>): number {
+  let [sum, count] = [0, 0];
+  for (let at = 0; at < values.length; at++) {
+    if (Number.isNaN(values[at])) continue;
+    sum += values[at];
+    count++;
+  }
+  return sum / count;
+}

@@ -1,4 +1,4 @@
-import { InputError, Random, range } from '@newsloom/core';
+import { checkInteger, InputError, Random, range } from '@newsloom/core';
 import { checkOutcomes, type Labels } from './outcomes';
 
 const LEAST_PROBABILITY = 1e-15;
@@ -38,4 +38,17 @@ export function balancedAccuracy(
     for (const at of random.shuffle(group).subarray(0, size))
       right += Number(Number(probabilities[at] > 0.5) === labels[at]);
   return right / (2 * size);
+}
+
+/** Expected calibration error: over bins of equal width, |share clicked − mean probability|, weighted by the bin's size. */
+export function calibrationError(
+  labels: Labels,
+  probabilities: ArrayLike<number>,
+  { bins = 10 }: { bins?: number } = {},
+): number {
+  checkProbabilities(labels, probabilities);
+  const gaps = new Float64Array(checkInteger('bins', bins, 1, 1_000_000));
+  for (let at = 0; at < labels.length; at++)
+    gaps[Math.max(0, Math.ceil(probabilities[at] * bins) - 1)] += labels[at] - probabilities[at];
+  return gaps.reduce((sum, gap) => sum + Math.abs(gap), 0) / labels.length;
 }

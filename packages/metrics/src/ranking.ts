@@ -1,111 +1,131 @@
-import { checkInteger, Random, range } from '@newsloom/core';
-import { aucWithin, meanOverImpressions } from './auc';
-import { toOutcomes, type Labels, type OutcomesInput, type Scores } from './outcomes';
+import { checkInteger } from '@newsloom/core';
+import {
+  eachImpression,
+  meanOfDefined,
+  toOutcomes,
+  type Labels,
+  type OutcomesInput,
+  type Scores,
+} from './outcomes';
+import { rankCandidates } from './ranks';
 
-/** Up to this length, insertion is quicker than the built-in sort. */
-const SHORT_LIST = 96;
+/** One impression's metric, from its clicks' ranks in rising order and its number of candidates. */
+type RankMetric = (clicks: number[], candidates: number) => number;
 
-/** Each candidate's rank within its impression, from 1. Ties fall in a seeded random order, since position can carry the label. */
-function rankCandidates(offsets: ArrayLike<number>, scores: Scores, seed: number = 1): Int32Array {
-  const random = new Random(seed, scores.length);
-  const ranks = new Int32Array(scores.length);
-  const positions = range(scores.length);
-  const sorted = new Float64Array(SHORT_LIST);
-  for (let impression = 0; impression + 1 < offsets.length; impression++) {
-    // Both sorts are stable, so ties keep the shuffled order.
-    const order = random.shuffle(positions.subarray(offsets[impression], offsets[impression + 1]));
-    if (order.length > SHORT_LIST) order.sort((left, right) => scores[right] - scores[left]);
-    for (let next = 0; order.length <= SHORT_LIST && next < order.length; next++) {
-      const candidate = order[next];
-      const score = scores[candidate];
-      let at = next;
-      for (; at > 0 && sorted[at - 1] < score; at--) {
-        sorted[at] = sorted[at - 1];
-        order[at] = order[at - 1];
-      }
-      sorted[at] = score;
-      order[at] = candidate;
-    }
-    for (let rank = 0; rank < order.length; rank++) ranks[order[rank]] = rank + 1;
-  }
-  return ranks;
+function sumOf(clicks: number[], term: (rank: number, place: number) => number): number {
+  let sum = 0;
+  for (let at = 0; at < clicks.length; at++) sum += term(clicks[at], at + 1);
+  return sum;
 }
 
-/** Σ gain(rank) over the clicks, divided by Σ ideal(1 … clicks). NaN without a click. */
-function gainRatio(
-  labels: Labels,
-  ranks: Int32Array,
-  from: number,
-  to: number,
-  gain: (rank: number) => number,
-  ideal: (rank: number) => number,
-): number {
-  let [clicks, gained, possible] = [0, 0, 0];
-  for (let at = from; at < to; at++) {
-    if (!labels[at]) continue;
-    gained += gain(ranks[at]);
-    possible += ideal(++clicks);
-  }
-  return gained / possible;
+function hitsAt(clicks: number[], k: number): number {
+  return sumOf(clicks, (rank) => Number(rank <= k));
 }
 
-/** MIND's MRR: the mean of 1 / rank over all of an impression's clicks, not the first alone. */
-function meanMrr(offsets: ArrayLike<number>, labels: Labels, ranks: Int32Array): number {
-  return meanOverImpressions(offsets, (from, to) =>
-    gainRatio(
-      labels,
-      ranks,
-      from,
-      to,
-      (rank) => 1 / rank,
-      () => 1,
-    ),
-  );
-}
-
-/** nDCG with gain 2^label − 1 and discount log₂(rank + 1). */
-function meanNdcg(offsets: ArrayLike<number>, labels: Labels, ranks: Int32Array, k: number): number {
+/** Gain 2^label − 1, discount log₂(rank + 1). */
+function ndcgAt(k: number): RankMetric {
   const discounted = (rank: number): number => (rank <= k ? 1 / Math.log2(rank + 1) : 0);
-  return meanOverImpressions(offsets, (from, to) =>
-    gainRatio(labels, ranks, from, to, discounted, discounted),
-  );
+  return (clicks) => sumOf(clicks, discounted) / sumOf(clicks, (_, place) => discounted(place));
 }
 
-export interface RankingMetrics {
-  auc: number;
-  mrr: number;
-  ndcg5: number;
-  ndcg10: number;
-  /** Each candidate's rank, as a MIND submission lists it. All four metrics follow from these. */
+const MIND_METRICS = {
+  // The nth click has rank − n non-clicks above it.
+  auc: (clicks, candidates) =>
+    1 - sumOf(clicks, (rank, place) => rank - place) / (clicks.length * (candidates - clicks.length)),
+  // Over all clicks, not the first alone.
+  mrr: (clicks) => sumOf(clicks, (rank) => 1 / rank) / clicks.length,
+  ndcg5: ndcgAt(5),
+  ndcg10: ndcgAt(10),
+} satisfies Record<string, RankMetric>;
+
+/** Means over the impressions where each metric is defined. */
+export type RankMetrics<Name extends string> = Record<Name, number> & {
+  /** Each metric's value in each impression; NaN where it is not defined. */
+  byImpression: Record<Name, Float64Array>;
+  /** Each candidate's rank, as a MIND submission lists it. The metrics follow from these. */
   ranks: Int32Array;
-}
+};
 
-/** MIND's four metrics: each computed per impression, then averaged over the impressions where it is defined. */
-export function rankingMetrics(input: OutcomesInput, { seed = 1 }: { seed?: number } = {}): RankingMetrics {
+function measure<Name extends string>(
+  input: OutcomesInput,
+  metrics: Record<Name, RankMetric>,
+  seed: number,
+): RankMetrics<Name> {
   const { offsets, labels, scores } = toOutcomes(input);
   const ranks = rankCandidates(offsets, scores, seed);
-  const closeness = ranks.map((rank) => -rank);
+  const columns = Object.entries<RankMetric>(metrics).map(([name, metric]) => ({
+    name,
+    metric,
+    values: new Float64Array(offsets.length - 1).fill(NaN),
+  }));
+  for (let impression = 0; impression + 1 < offsets.length; impression++) {
+    const [from, to] = [offsets[impression], offsets[impression + 1]];
+    const clicks: number[] = [];
+    for (let at = from; at < to; at++) if (labels[at]) clicks.push(ranks[at]);
+    if (clicks.length === 0) continue;
+    if (clicks.length > 1) clicks.sort((left, right) => left - right);
+    for (const { metric, values } of columns) values[impression] = metric(clicks, to - from);
+  }
   return {
-    auc: meanOverImpressions(offsets, (from, to) => aucWithin(labels, closeness, from, to)),
-    mrr: meanMrr(offsets, labels, ranks),
-    ndcg5: meanNdcg(offsets, labels, ranks, 5),
-    ndcg10: meanNdcg(offsets, labels, ranks, 10),
+    ...Object.fromEntries(columns.map(({ name, values }) => [name, meanOfDefined(values)])),
+    byImpression: Object.fromEntries(columns.map(({ name, values }) => [name, values])),
     ranks,
+  } as RankMetrics<Name>;
+}
+
+/** MIND's four metrics. */
+export function rankingMetrics(
+  input: OutcomesInput,
+  { seed = 1 }: { seed?: number } = {},
+): RankMetrics<keyof typeof MIND_METRICS> {
+  return measure(input, MIND_METRICS, seed);
+}
+
+/** Precision divides by k, also where an impression has fewer candidates. The first click's rank is not cut at k. */
+export function topKMetrics(
+  input: OutcomesInput,
+  k: number,
+  { seed = 1 }: { seed?: number } = {},
+): RankMetrics<'precision' | 'recall' | 'hitRate' | 'ndcg' | 'firstClickReciprocalRank'> {
+  checkInteger('k', k);
+  return measure(
+    input,
+    {
+      precision: (clicks) => hitsAt(clicks, k) / k,
+      recall: (clicks) => hitsAt(clicks, k) / clicks.length,
+      hitRate: ([first]) => Number(first <= k),
+      ndcg: ndcgAt(k),
+      firstClickReciprocalRank: ([first]) => 1 / first,
+    },
+    seed,
+  );
+}
+
+/** MAP: the mean, over an impression's clicks, of the precision among all that score at least as high. */
+export function meanAveragePrecision(input: OutcomesInput): number {
+  const { offsets, labels, scores } = toOutcomes(input);
+  const ranks = rankCandidates(offsets, scores, 1);
+  const order = new Int32Array(ranks.length);
+  const averagePrecision = (from: number, to: number): number => {
+    for (let at = from; at < to; at++) order[from + ranks[at] - 1] = at;
+    let [clicks, counted, sum] = [0, 0, 0];
+    for (let at = from; at < to; at++) {
+      clicks += labels[order[at]];
+      if (at + 1 < to && scores[order[at + 1]] === scores[order[at]]) continue;
+      sum += ((clicks - counted) * clicks) / (at + 1 - from);
+      counted = clicks;
+    }
+    return sum / clicks;
   };
+  return meanOfDefined(eachImpression(offsets, averagePrecision));
 }
 
 /** MIND's MRR of one impression. */
-export function mrr(labels: Labels, scores: Scores, { seed = 1 }: { seed?: number } = {}): number {
-  return rankingMetrics([{ labels, scores }], { seed }).mrr;
+export function mrr(labels: Labels, scores: Scores, options?: { seed?: number }): number {
+  return rankingMetrics([{ labels, scores }], options).mrr;
 }
 
 /** nDCG at k of one impression. */
-export function ndcg(
-  labels: Labels,
-  scores: Scores,
-  k: number,
-  { seed = 1 }: { seed?: number } = {},
-): number {
-  const { ranks } = rankingMetrics([{ labels, scores }], { seed });
-  return meanNdcg([0, labels.length], labels, ranks, checkInteger('k', k));
+export function ndcg(labels: Labels, scores: Scores, k: number, options?: { seed?: number }): number {
+  return topKMetrics([{ labels, scores }], k, options).ndcg;
 }

@@ -1,0 +1,164 @@
+import { checkInteger, checkNumber, IdIndex, InputError, Random, range } from '@newsloom/core';
+import jStat from 'jstat';
+import { meanOfDefined } from './outcomes';
+
+/** A metric's value in each impression, NaN where it has none; or a list of those, one for each seed. */
+export type Values = ArrayLike<number> | readonly ArrayLike<number>[];
+
+/** The bounds are NaN with fewer than two readers. */
+export interface Interval {
+  mean: number;
+  low: number;
+  high: number;
+}
+
+export interface Difference extends Interval {
+  /** Two-sided, and not yet corrected for other comparisons. */
+  pValue: number;
+}
+
+export interface BootstrapOptions {
+  /** Default 0.95. */
+  level?: number;
+  /** Default 2000. */
+  resamples?: number;
+  seed?: number;
+}
+
+/** More readers are drawn in this many random groups, which gives the same spread in bounded time. */
+const MOST_GROUPS = 2000;
+/** Beyond this, Student's t is the normal distribution. */
+const MOST_FREEDOM = 10_000;
+
+/** A source of noise in a mean. */
+interface Noise {
+  variance: number;
+  freedom: number;
+}
+
+function noiseOfSeeds(means: number[]): Noise[] {
+  const count = means.length;
+  return count > 1 ? [{ variance: jStat.variance(means, true) / count, freedom: count - 1 }] : [];
+}
+
+/** Intervals and paired tests that resample whole readers, since one reader's impressions are alike. */
+export class ReaderBootstrap {
+  private readonly groupOf: Int32Array;
+  private readonly groups: number;
+  /** [resamples, groups]. All calls share them. */
+  private readonly draws: Uint16Array;
+  private readonly resamples: number;
+  private readonly level: number;
+
+  /** `readers` has each impression's reader. */
+  constructor(
+    readers: ArrayLike<number | string>,
+    { level = 0.95, resamples = 2000, seed = 1 }: BootstrapOptions = {},
+  ) {
+    this.level = checkNumber('level', level, 0.5, 0.9999);
+    this.resamples = checkInteger('resamples', resamples, 100, 100_000);
+    const random = new Random(seed);
+    const index = new IdIndex<number | string>();
+    const numbers = Int32Array.from(Array.from(readers, (reader) => index.add(reader)));
+    const places = random.shuffle(range(index.size));
+    this.groups = Math.min(MOST_GROUPS, index.size);
+    this.groupOf = numbers.map((reader) => places[reader] % this.groups);
+    this.draws = new Uint16Array(resamples * this.groups);
+    for (let at = 0; at < this.draws.length; at++) this.draws[at] = random.below(this.groups);
+  }
+
+  /** The mean over impressions and seeds. The interval covers the noise of both. */
+  interval(values: Values): Interval {
+    const runs = this.runsOf(values);
+    const { mean, low, high } = this.estimate(averageOf(runs), noiseOfSeeds(runs.map(meanOfDefined)));
+    return { mean, low, high };
+  }
+
+  /** `values` less `others`, on the impressions where both are defined. Equally many seeds are paired in order. */
+  difference(values: Values, others: Values): Difference {
+    const sides = [this.runsOf(values), this.runsOf(others)];
+    const [own, other] = sides.map(averageOf);
+    const gaps = own.map((value, at) => value - other[at]);
+    const [left, right] = sides.map((runs) =>
+      runs.map((run) => meanOfDefined(gaps.map((gap, at) => (Number.isNaN(gap) ? NaN : run[at])))),
+    );
+    return this.estimate(
+      gaps,
+      left.length === right.length
+        ? noiseOfSeeds(left.map((mean, seed) => mean - right[seed]))
+        : [left, right].flatMap(noiseOfSeeds),
+    );
+  }
+
+  private runsOf(values: Values): ArrayLike<number>[] {
+    const runs = (typeof values[0] === 'object' ? values : [values]) as ArrayLike<number>[];
+    const odd = runs.find(({ length }) => length !== this.groupOf.length);
+    if (odd) throw new InputError(`There are ${odd.length} values for ${this.groupOf.length} impressions.`);
+    return runs;
+  }
+
+  /** The resampled means in rising order, and how many groups have a value. */
+  private resample(values: Float64Array): { means: Float64Array; filled: number } {
+    const { groups, draws, groupOf } = this;
+    const [sums, counts] = [new Float64Array(groups), new Int32Array(groups)];
+    values.forEach((value, impression) => {
+      if (Number.isNaN(value)) return;
+      sums[groupOf[impression]] += value;
+      counts[groupOf[impression]]++;
+    });
+    const means = new Float64Array(this.resamples).map((_, resample) => {
+      let [sum, count] = [0, 0];
+      for (let at = resample * groups, end = at + groups; at < end; at++) {
+        sum += sums[draws[at]];
+        count += counts[draws[at]];
+      }
+      return sum / count;
+    });
+    return { means: means.filter(Number.isFinite).sort(), filled: counts.filter(Boolean).length };
+  }
+
+  /** A percentile interval, stretched to Student's t on the variance of readers and seeds together. */
+  private estimate(values: Float64Array, ofSeeds: Noise[]): Difference {
+    const mean = meanOfDefined(values);
+    const { means, filled } = this.resample(values);
+    if (filled < 2) return { mean, low: NaN, high: NaN, pValue: NaN };
+    const spread = jStat.stdev([...means]);
+    const noises = [{ variance: (spread ** 2 * filled) / (filled - 1), freedom: filled - 1 }, ...ofSeeds];
+    const error = Math.sqrt(jStat.sum(noises.map(({ variance }) => variance)));
+    // Anything smaller is rounding.
+    const isNothing = (size: number): boolean => size <= 1e-12 * Math.abs(mean);
+    if (isNothing(error)) return { mean, low: mean, high: mean, pValue: Number(mean === 0) };
+    // Welch and Satterthwaite's degrees of freedom.
+    const freedom = Math.min(
+      MOST_FREEDOM,
+      error ** 4 / jStat.sum(noises.map((noise) => noise.variance ** 2 / noise.freedom)),
+    );
+    const tail = (1 - this.level) / 2;
+    const [low, high] = [tail, 1 - tail].map((share) => {
+      const percentile = means[Math.round(share * (means.length - 1))];
+      const skew = isNothing(spread) ? 1 : (percentile - mean) / (jStat.normal.inv(share, 0, 1) * spread);
+      return mean + skew * jStat.studentt.inv(share, freedom) * error;
+    });
+    return { mean, low, high, pValue: 2 * jStat.studentt.cdf(-Math.abs(mean) / error, freedom) };
+  }
+}
+
+function averageOf(runs: ArrayLike<number>[]): Float64Array {
+  const sums = new Float64Array(runs[0].length);
+  for (const run of runs) for (let at = 0; at < sums.length; at++) sums[at] += run[at];
+  return sums.map((sum) => sum / runs.length);
+}
+
+/** Holm's correction: if each is judged against 0.05, the chance of any false finding is at most 0.05. NaN stays NaN. */
+export function holm(pValues: readonly number[]): number[] {
+  const order = [...pValues.keys()]
+    .filter((at) => !Number.isNaN(pValues[at]))
+    .sort((left, right) => pValues[left] - pValues[right]);
+  const corrected = [...pValues];
+  let highest = 0;
+  order.forEach((at, place) => {
+    highest = Math.max(highest, (order.length - place) * checkNumber('A p-value', pValues[at], 0, 1));
+    corrected[at] = Math.min(1, highest);
+  });
+  return corrected;
+}
