@@ -4,8 +4,10 @@ import { parseOptions, Registry, SLOTS, type NeuralOverrides, type Parts } from 
 import { registerGradients } from '@newsloom/tfjs-backend';
 import { resolve as resolveModule } from 'import-meta-resolve';
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { z } from 'zod';
+import { searchSchema, type Search } from './experiment/search';
+import { MOST_SEEDS } from './options';
 
 // The recommender checks what is inside each section.
 const sections = Object.fromEntries(
@@ -23,8 +25,11 @@ const dataSchema = z.strictObject({
 const configSchema = z.strictObject({
   ...sections,
   data: dataSchema.prefault({}),
+  seeds: z.int().min(1).max(MOST_SEEDS).optional(),
   modules: z.array(z.string()).default([]),
-  models: z.record(z.string(), z.looseObject({ preset: z.string() })).default({}),
+  models: z
+    .record(z.string(), z.looseObject({ preset: z.string(), search: searchSchema.optional() }))
+    .default({}),
 });
 
 export interface Config {
@@ -32,8 +37,13 @@ export interface Config {
   /** For every neural model. */
   shared: NeuralOverrides;
   /** Named variants: a model, and its settings. */
-  models: Record<string, { preset: string }>;
+  models: Record<string, { preset: string; search?: Search }>;
+  seeds?: number;
   parts: Parts[];
+  /** The files of `parts`. */
+  modules: string[];
+  /** Every path among the settings. */
+  files: string[];
 }
 
 /** Runs `work`, and puts `place` before the message of any mistake. */
@@ -47,11 +57,13 @@ export function within<Result>(place: string, work: () => Result): Result {
 }
 
 /** A file or a package, found from the config file's folder. */
-async function loadParts(name: string, config: string): Promise<Parts> {
+async function loadParts(name: string, config: string): Promise<{ parts: Parts; file: string }> {
   let exported: Parts & { default?: Parts };
+  let file: string;
   try {
     const specifier = isAbsolute(name) ? pathToFileURL(name).href : name;
-    exported = await import(resolveModule(specifier, pathToFileURL(config).href));
+    const url = resolveModule(specifier, pathToFileURL(config).href);
+    [exported, file] = [await import(url), fileURLToPath(url)];
   } catch (error) {
     const hint = /^[^./].*\.[cm]?[jt]s$/.test(name) ? ` A file's path starts with ./` : '';
     throw new InputError(
@@ -60,21 +72,32 @@ async function loadParts(name: string, config: string): Promise<Parts> {
   }
   // A module that loads all of TensorFlow.js puts the stock gradients back.
   registerGradients();
-  return { ...exported.default, ...exported };
+  return { parts: { ...exported.default, ...exported }, file };
 }
 
 export async function readConfig(path: string | undefined): Promise<Config> {
-  if (path === undefined) return { data: {}, shared: {}, models: {}, parts: [] };
+  if (path === undefined) return { data: {}, shared: {}, models: {}, parts: [], modules: [], files: [] };
   const text = await readWholeText(path);
-  const fromHere = (key: string, value: unknown): unknown =>
-    key === 'path' && typeof value === 'string' ? resolve(dirname(path), value) : value;
-  const { data, modules, models, ...shared } = within(path, () =>
-    parseOptions('', configSchema, JSON.parse(text, fromHere)),
-  );
-  const parts: Parts[] = [];
-  for (const name of modules) {
-    parts.push(await loadParts(name, path));
-    within(`${path}: ${name}`, () => new Registry(parts));
+  const files: string[] = [];
+  const fromHere = (key: string, value: unknown): unknown => {
+    if (!/(^|\.)path$/.test(key)) return value;
+    // A search lists several.
+    if (Array.isArray(value)) return value.map((one) => fromHere(key, one));
+    return typeof value === 'string' ? files[files.push(resolve(dirname(path), value)) - 1] : value;
+  };
+  const {
+    data,
+    modules: names,
+    models,
+    seeds,
+    ...shared
+  } = within(path, () => parseOptions('', configSchema, JSON.parse(text, fromHere)));
+  const config: Config = { data, shared, models, seeds, parts: [], modules: [], files };
+  for (const name of names) {
+    const { parts, file } = await loadParts(name, path);
+    config.parts.push(parts);
+    config.modules.push(file);
+    within(`${path}: ${name}`, () => new Registry(config.parts));
   }
-  return { data, shared, models, parts };
+  return config;
 }

@@ -17,30 +17,26 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Html 
   return new Html(strings.reduce((text, piece, index) => text + render(values[index - 1]) + piece));
 }
 
-export function table(header: string[], rows: Content[][], kind: 'numbers' | 'text' = 'numbers'): Html {
-  const cells = rows.map(
-    (row) =>
-      html`<tr>
-        ${row.map((cell) => html`<td>${cell}</td>`)}
-      </tr>`,
-  );
-  return html`<div class="wide">
-    <table class="${kind}">
-      <tr>
-        ${header.map((name) => html`<th>${name}</th>`)}
-      </tr>
-      ${cells}
-    </table>
-  </div>`;
-}
-
 const STYLE = new Html(`
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; }
-body { max-width: 66rem; margin: 2rem auto; padding: 0 1rem; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+body { max-width: 70rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
+h1 { line-height: 1.2; }
+h2 { margin-top: 2.5rem; }
+nav { display: flex; flex-wrap: wrap; gap: 0 1rem; }
+table { border-collapse: collapse; font-size: .875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .3rem .6rem; text-align: left; vertical-align: top; border-bottom: 1px solid #8884; }
-.numbers :is(th, td):not(:first-child) { text-align: right; white-space: nowrap; }
+th { overflow-wrap: normal; vertical-align: bottom; }
+td.number, td.name { white-space: nowrap; }
+.number { text-align: right; }
+.prose { min-width: 14rem; }
 .wide { overflow-x: auto; }
+.wide svg { min-width: 44rem; }
+.note, figcaption { font-size: .875rem; opacity: .8; }
+.warning { border-left: 3px solid #d9730d; padding-left: .75rem; }
+.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 20rem), 1fr)); gap: 1rem; }
+figure { margin: 0; max-width: 34rem; }
+figure svg { width: 100%; }
+summary { cursor: pointer; margin: .4rem 0; }
 svg { --plot-background: Canvas; }
 `);
 
@@ -51,6 +47,7 @@ export function page(title: string, body: Html): string {
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
         <title>${title}</title>
         <style>
           ${STYLE}

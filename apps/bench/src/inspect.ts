@@ -1,9 +1,10 @@
 import { inspectDataset, type Inspection } from '@newsloom/datasets';
 import Table from 'cli-table3';
-import { SPLITS } from './bench/summary';
 import { readConfig } from './config';
 import { readData, splitIfPossible } from './data';
 import { progress } from './progress';
+import { SPLITS } from './report/facts';
+import { count } from './report/table';
 
 export interface InspectOptions {
   data?: string;
@@ -11,7 +12,6 @@ export interface InspectOptions {
   json?: boolean;
 }
 
-const count = (value: number): string => value.toLocaleString('en');
 const share = (part: number, whole: number = 1): string => `${((100 * part) / whole).toFixed(1)}%`;
 
 function rowsOf({ split, test, coverage, ...data }: Inspection): string[][] {

@@ -1,36 +1,25 @@
-import { MAX_THREADS } from '@newsloom/kernels';
-import { Command, InvalidArgumentError, Option } from 'commander';
-import envPaths from 'env-paths';
+import { Command, Option } from 'commander';
 import { version } from '../package.json';
-import type { BenchOptions } from './bench/command';
+import type { BenchOptions } from './bench';
+import type { ExperimentOptions } from './experiment/conduct';
 import type { ExportOptions } from './export';
 import type { GraphOptions } from './graph';
 import type { InspectOptions } from './inspect';
 import type { LinkOptions } from './link';
 import type { ListOptions } from './list';
+import {
+  configOption,
+  dataOption,
+  queueOption,
+  threadsOption,
+  wholeNumber,
+  withCache,
+  withExperimentOptions,
+  withModelOptions,
+} from './options';
+import type { ScoreOptions } from './score';
 import type { TopicsOptions } from './topics/command';
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
-  };
-}
-
-function threadsOption(): Option {
-  return new Option('--threads <count>', 'default: every core').argParser(wholeNumber(1, MAX_THREADS));
-}
-
-function dataOption(): Option {
-  return new Option(
-    '--data <path>',
-    'a folder or a zip of articles and events, or of MIND, EB-NeRD, Bing News or NeMig; default: a generated newsroom',
-  );
-}
-
-function configOption(): Option {
-  return new Option('--config <file>', 'JSON whose data section names the columns');
-}
+import type { WorkerOptions } from './worker';
 
 /** Each command loads its code when it runs, so that none waits for another's libraries. */
 export function createProgram(): Command {
@@ -38,39 +27,47 @@ export function createProgram(): Command {
     .description('Knowledge-aware news recommendation.')
     .version(version)
     .exitOverride();
-  program
-    .command('bench')
+  withModelOptions(withExperimentOptions(program.command('bench'), 1))
     .description('train models on a click log and compare them')
-    .addOption(dataOption())
     .option(
       '--models <names>',
       "separated by commas, or all; default: the config file's, or all; without --data, the quick ones",
     )
-    .option('--seeds <count>', 'run each model with the seeds 1 to this', wholeNumber(1, 1000), 1)
-    .option('--out <folder>', 'default: a new folder under results/')
-    .addOption(threadsOption())
-    .addOption(
-      new Option('--backend <name>', 'what the neural parts run on')
-        .choices(['simd', 'tensorflow'])
-        .default('simd'),
-    )
-    .option('--news-encoder <name>', "replace each neural model's news encoder")
-    .option('--user-encoder <name>', "replace each neural model's user encoder")
-    .option('--predictor <name>', "replace each neural model's predictor")
-    .option('--config <file>', 'JSON with settings, named variants, and modules of your own parts')
     .option(
       '--submission <[name=]file>',
       'add a row from a MIND submission file on the split that `export` writes; may be repeated',
       (file: string, files: string[] = []) => [...files, file],
     )
-    .addOption(
-      new Option('--cache <folder>', 'where features are kept')
-        .env('NEWSLOOM_CACHE')
-        .default(envPaths('newsloom', { suffix: '' }).cache),
+    .action(async (options: BenchOptions) => (await import('./bench')).bench(options));
+  withExperimentOptions(program.command('reproduce'), 10)
+    .description("run the NRTEH paper's experiments, and judge its claims on this data")
+    .action(async (options: ExperimentOptions) => (await import('./reproduce/command')).reproduce(options));
+  withCache(program.command('worker'))
+    .description('take the runs that bench or reproduce put on a queue')
+    .addOption(queueOption('the Redis, such as redis://127.0.0.1:6379').makeOptionMandatory())
+    .addOption(dataOption())
+    .option('--config <file>', "the experiment's, if it names columns, files or modules")
+    .option(
+      '--lock <seconds>',
+      'a run goes to another worker when this one is silent for so long',
+      wholeNumber(1, 3600),
+      30,
     )
-    .option('--no-cache', 'compute features afresh and keep none')
-    .option('--json', 'print results.json instead of a table')
-    .action(async (options: BenchOptions) => (await import('./bench/command')).bench(options));
+    .action(async (options: WorkerOptions) => (await import('./worker')).worker(options));
+  program
+    .command('run-jobs', { hidden: true })
+    .action(async () => (await import('./experiment/runner-process')).answerCalls());
+  program
+    .command('score')
+    .description('rate a MIND submission file against a log')
+    .argument('[file]', 'the submission')
+    .option('--submission <file>', 'the same, as an option')
+    .option('--data <path>', 'a data set, a behaviors.tsv or a truth file; default: the generated newsroom')
+    .addOption(configOption())
+    .option('--json', 'print JSON instead of a table')
+    .action(async (file: string | undefined, options: ScoreOptions) =>
+      (await import('./score')).score(file, options),
+    );
   program
     .command('inspect')
     .description("show a data set's size, split and coverage, and anything suspicious")

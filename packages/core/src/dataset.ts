@@ -110,20 +110,34 @@ export function withoutLabels({
   return { readers, times, histories, liked, disliked, candidates };
 }
 
-export function selectImpressions(log: Impressions, chosen: Int32Array): Impressions {
-  const candidates = selectLists(log.candidates, chosen);
-  const labels = new Uint8Array(candidates.values.length);
-  chosen.forEach((impression, row) => labels.set(labelsAt(log, impression), candidates.offsets[row]));
+export function selectRequests(requests: Requests, chosen: Int32Array): Requests {
   return {
-    ids: Array.from(chosen, (impression) => log.ids[impression]),
-    readers: take(log.readers, chosen),
-    times: Float64Array.from(chosen, (impression) => log.times[impression]),
-    histories: selectLists(log.histories, chosen),
-    liked: log.liked && selectLists(log.liked, chosen),
-    disliked: log.disliked && selectLists(log.disliked, chosen),
-    candidates,
-    labels,
+    readers: take(requests.readers, chosen),
+    times: Float64Array.from(chosen, (request) => requests.times[request]),
+    histories: selectLists(requests.histories, chosen),
+    liked: requests.liked && selectLists(requests.liked, chosen),
+    disliked: requests.disliked && selectLists(requests.disliked, chosen),
+    candidates: selectLists(requests.candidates, chosen),
   };
+}
+
+export function selectImpressions(log: Impressions, chosen: Int32Array): Impressions {
+  const requests = selectRequests(log, chosen);
+  const { offsets, values } = requests.candidates;
+  const labels = new Uint8Array(values.length);
+  chosen.forEach((impression, row) => labels.set(labelsAt(log, impression), offsets[row]));
+  return { ids: Array.from(chosen, (impression) => log.ids[impression]), ...requests, labels };
+}
+
+export function hasTimes({ times }: Requests): boolean {
+  return !Number.isNaN(times[0]);
+}
+
+/** How often each of `articles` articles was clicked. */
+export function clicksOf({ candidates, labels }: Impressions, articles: number): Float32Array {
+  const clicks = new Float32Array(articles);
+  candidates.values.forEach((article, at) => (clicks[article] += labels[at]));
+  return clicks;
 }
 
 /** The candidates of one impression that have the given label. */

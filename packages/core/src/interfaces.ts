@@ -26,7 +26,28 @@ export interface FitReport {
   fitted?: Record<string, unknown>;
 }
 
+/** The latent topics that a model found. */
+export interface Topics {
+  /** A row for each article. */
+  vectors: Vectors;
+  /** A row for each topic, in the same space. Topic 0 is the largest. */
+  centroids: Vectors;
+  words: string[][];
+}
+
+/** What a reader was shown or clicked at one time. Articles are rows of the catalogue. */
+export interface Feedback {
+  time: number;
+  reader: number;
+  shown: Int32Array;
+  clicked: Int32Array;
+}
+
 export interface Recommender {
+  /** After `fit`, where the model has any. */
+  readonly topics?: Topics;
+  /** How long feedback takes to reach `observe`. Default 60. */
+  readonly delaySeconds?: number;
   /** Throws an InputError if the data lacks an input that the model cannot do without. `fit` does so too. */
   check?(data: TrainingData): void | Promise<void>;
   fit(data: TrainingData, controls?: Controls): Promise<FitReport>;
@@ -37,6 +58,8 @@ export interface Recommender {
     requests: Requests,
     controls?: Controls,
   ): Promise<{ scores: Float32Array; hasOpinion: Uint8Array }>;
+  /** Makes it a live model. After `fit`, it is told of every impression, from the first of training on, once the delay has passed. */
+  observe?(feedback: Feedback): void;
   /** Frees memory that garbage collection cannot. */
   dispose?(): void;
 }

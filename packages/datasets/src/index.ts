@@ -1,11 +1,12 @@
 export { InputError, listAt, withoutLabels, type Dataset, type Impressions } from '@newsloom/core';
 export { inspectDataset, type Inspection } from './inspect';
-export { readSubmission } from './mind/submission';
-export { writeMind, writeSubmission, writeTruth } from './mind/write';
+export { isTruthFile, nearestLog, readSubmission, readTruth, type Labelled } from './mind/submission';
+export { sectionsOf, writeMind, writeSubmission, writeTruth } from './mind/write';
+export { isFolderOrZip } from './folder';
 export { writeArticles } from './plain/write';
-export { COLUMN_ROLES, readCatalogue, readDataset, readOntology } from './read';
+export { COLUMN_ROLES, readCatalogue, readDataset, readLog, readOntology } from './read';
 export type { ReadOptions } from './reading';
 export { readTitles, type ColumnNames, type Titles } from './titles';
 export { generateNewsroom, type Newsroom, type NewsroomOptions } from './newsroom/generate';
 export { describeSplit, splitDataset, type Split, type SplitSizes } from './split';
-export { countTestCases, type TestCounts } from './test-counts';
+export { countTestCases, namedInTraining, type TestCounts } from './test-counts';

@@ -1,9 +1,10 @@
-import { InputError, Stage, type Catalogue, type Dataset } from '@newsloom/core';
+import { InputError, Stage, type Catalogue, type Dataset, type Impressions } from '@newsloom/core';
 import { basename, resolve } from 'node:path';
 import { BING_TRAIN, bingFormat } from './bing';
 import { EBNERD_LOG, ebnerdFormat } from './ebnerd';
 import { Folder, isFolderOrZip } from './folder';
 import { readGraph, readKnowledge, readLabels } from './knowledge/read';
+import { readBehaviors } from './mind/behaviors';
 import { MIND_LOG, MIND_NEWS, mindFormat } from './mind/read';
 import { NEMIG_FILE, nemigFormat } from './nemig';
 import { ARTICLE_COLUMNS, ARTICLES_FILE, readArticles } from './plain/articles';
@@ -100,6 +101,14 @@ export function readDataset(path: string, options: ReadOptions = {}): Promise<Da
       notes: reading.notes.map(named),
     };
   });
+}
+
+/** Reads one labelled behaviors.tsv, without its articles. */
+export async function readLog(path: string, options: ReadOptions = {}): Promise<Impressions> {
+  const { log, isLabelled } = await readBehaviors(path, new Reading(options));
+  if (!isLabelled)
+    throw new InputError(`${path} has no labels. Each candidate needs -1 (clicked) or -0 after its id.`);
+  return log;
 }
 
 /** Reads a data set without its log, or one articles file. `labels` and `graph` name further files to add. */

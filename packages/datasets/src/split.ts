@@ -1,4 +1,5 @@
 import {
+  hasTimes,
   InputError,
   Random,
   range,
@@ -17,10 +18,6 @@ export interface Split extends TrainingData {
 
 /** The split does not follow a run's seed, so that all runs share one test set. */
 const SPLIT_SEED = 1;
-
-function hasTimes({ times }: Requests): boolean {
-  return !Number.isNaN(times[0]);
-}
 
 /** Cuts a log at the given fifths. Each piece keeps the order of the file. */
 function cut(log: Impressions, fifths: number[]): Impressions[] {

@@ -16,11 +16,18 @@ export interface TestCounts {
   withoutAuc: number;
 }
 
-export function countTestCases({ catalogue, train, test }: Split): TestCounts {
-  const readers = new Set(train.readers);
+/** 1 for each article that the training log names. */
+export function namedInTraining({ catalogue, train }: Split): Uint8Array {
   const isInTraining = new Uint8Array(catalogue.articles.ids.length);
   for (const { values } of [train.histories, train.candidates])
     for (const article of values) isInTraining[article] = 1;
+  return isInTraining;
+}
+
+export function countTestCases(split: Split): TestCounts {
+  const { catalogue, train, test } = split;
+  const readers = new Set(train.readers);
+  const isInTraining = namedInTraining(split);
   const undescribed = [test.histories, test.candidates].flatMap(({ values }) => [
     ...values.filter((article) => article >= catalogue.articles.describedCount),
   ]);

@@ -1,5 +1,6 @@
 export {
   InputError,
+  type Feedback,
   type FitReport,
   type Recommender,
   type Requests,
@@ -9,6 +10,8 @@ export { enableFastMath } from '@newsloom/kernels';
 export { parseOptions } from '@newsloom/layers';
 export { createRecommender, isPreset, settingsOf, type PresetName, type RecommenderOptions } from './create';
 export type { Features, LaterInputs } from './features/features';
+export { CODE_ID } from './generated/source-id';
+export { checkTimes, scoreLogs } from './live/replay';
 export type { ModelOptions } from './model';
 export type { NeuralOverrides, NeuralSettings } from './neural/settings';
 export type { Kind } from './parts/kind';

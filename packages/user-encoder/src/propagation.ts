@@ -67,7 +67,13 @@ export class Propagation {
   constructor(
     part: AnyPart,
     knowledge: Knowledge,
-    private readonly options: { hops: number; triplesPerHop: number; graphLossWeight: number; seed: number },
+    private readonly options: {
+      hops: number;
+      triplesPerHop: number;
+      graphLossWeight: number;
+      graphAttention?: boolean;
+      seed: number;
+    },
     gain: number = 1,
   ) {
     this.graph = knowledge.graph;
@@ -106,10 +112,13 @@ export class Propagation {
       if (heads.values.length === 0) break;
       const triples = selectLists(entriesOf(heads), readers);
       // Equation 14: xᵢ = softmax(kᵀ·Rᵢ·hᵢ). [queries · triples, 1]
-      const x = softmaxWithin(
-        dotRows(query, this.relate(heads.values, relations.values), triples),
-        triples.offsets,
-      );
+      const x =
+        this.options.graphAttention === false
+          ? tf.tensor2d(sharesOf(triples.offsets), [triples.values.length, 1])
+          : softmaxWithin(
+              dotRows(query, this.relate(heads.values, relations.values), triples),
+              triples.offsets,
+            );
       // Equation 15: hop = Σ xᵢ·tᵢ; zero for a reader with no triples.
       query = sumRows(gatherRows(this.table, tails.values), triples, x);
       sum = tf.add(sum, query);

@@ -29,6 +29,8 @@ export const topicPropagationOptions = z.strictObject({
   /** H in equation 16. */
   hops: z.int().min(0).max(16).default(2),
   ...propagationShape,
+  /** Equation 14. Without it, a hop is the plain mean of its tails. */
+  graphAttention: z.boolean().default(true),
   /** Adds the clicked entities themselves to f; equation 16 has only their tails. */
   hopZero: z.boolean().default(true),
   /** Learns a factor for p, for f and for the hop-0 term. */

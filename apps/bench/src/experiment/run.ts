@@ -2,26 +2,42 @@ import {
   InputError,
   isInputError,
   outcomesOf,
-  withoutLabels,
   type Controls,
-  type Impressions,
   type Recommender,
+  type TrainingData,
 } from '@newsloom/core';
 import type { Split } from '@newsloom/datasets';
-import { auc, balancedAccuracy, fitCalibration, logLoss, meanAuc, rankingMetrics } from '@newsloom/metrics';
-import { createRecommender, type ModelOptions } from '@newsloom/recommender';
+import {
+  auc,
+  balancedAccuracy,
+  calibrationError,
+  fitCalibration,
+  logLoss,
+  meanAuc,
+  pooledAucByImpression,
+} from '@newsloom/metrics';
+import { checkTimes, createRecommender, scoreLogs, type ModelOptions } from '@newsloom/recommender';
+import { sketchTopics, type TopicSketch } from '../topics/sketch';
+import { measureRanks, type RankMetric } from './measure';
 import type { Variant } from './variants';
 
-export type TestMetrics = Record<
-  'auc' | 'mrr' | 'ndcg5' | 'ndcg10' | 'pooledAuc' | 'acc' | 'logLoss',
-  number
->;
+export const SCORE_METRICS = {
+  pooledAuc: 'Pooled AUC',
+  acc: 'ACC',
+  logLoss: 'Log loss',
+  calibrationError: 'Calibration error',
+};
+export type Metric = RankMetric | keyof typeof SCORE_METRICS;
+/** The metrics that get intervals and tests. */
+export type TestedMetric = 'auc' | 'pooledAuc' | 'acc';
 
 /** One model with one seed, as results.json has it. */
 export interface Run {
   model: string;
   seed: number;
-  test: TestMetrics;
+  /** It learns from clicks during the test period. */
+  live: boolean;
+  test: Record<Metric, number>;
   validation: { auc: number; curve?: number[] };
   /** The mean training loss of each epoch. */
   losses?: number[];
@@ -36,22 +52,25 @@ export interface Run {
 export interface Outcome {
   run: Run;
   ranks: Int32Array;
+  byImpression: Partial<Record<TestedMetric, Float64Array>>;
+  topics?: TopicSketch;
 }
 
-function create({ model, settings, parts }: Variant, options?: ModelOptions): Recommender {
+export function create({ model, settings, parts }: Variant, options?: ModelOptions): Recommender {
   return createRecommender(model, { ...options, ...settings, parts });
 }
 
 /** Refuses a model whose input the data lacks, before any is trained. An optional one is left out with a note. */
 export async function runnable(
   variants: Variant[],
-  { catalogue, train, validation, fittable }: Split,
+  { catalogue, train, validation, fittable }: TrainingData,
 ): Promise<{ kept: Variant[]; notes: string[] }> {
   const kept: Variant[] = [];
   const leftOut = new Map<string, string[]>();
   for (const variant of variants) {
     const recommender = create(variant);
     try {
+      if (recommender.observe) checkTimes(train);
       await recommender.check?.({ catalogue, train, validation, fittable });
       kept.push(variant);
     } catch (error) {
@@ -71,22 +90,7 @@ export async function runnable(
   };
 }
 
-/** A model may be a user's own, so what it gives is checked. */
-async function scoresOf(
-  name: string,
-  recommender: Recommender,
-  log: Impressions,
-  controls: Controls,
-): Promise<{ scores: Float32Array; coverage?: number }> {
-  const requests = withoutLabels(log);
-  const detail = await recommender.scoreInDetail?.(requests, controls);
-  const scores = detail?.scores ?? (await recommender.score(requests, controls));
-  if (scores?.length !== log.labels.length || !scores.every(Number.isFinite))
-    throw new InputError(`${name} must give a finite score for each of ${log.labels.length} candidates.`);
-  return { scores, coverage: detail && detail.hasOpinion.reduce((sum, has) => sum + has, 0) / scores.length };
-}
-
-/** The model sees the training and validation labels, and never the test's. */
+/** The model is fitted on the training and validation labels, and never on the test's. */
 export async function runVariant(
   variant: Variant,
   split: Split,
@@ -95,46 +99,46 @@ export async function runVariant(
 ): Promise<Outcome> {
   const { catalogue, train, validation, test, fittable } = split;
   const { seed } = options;
-  const { name, settings } = variant;
   const recommender = create(variant, options);
   try {
-    const fitBegan = performance.now();
-    const report = await recommender.fit({ catalogue, train, validation, fittable }, controls);
-    const {
-      featureSeconds = 0,
-      fitSeconds = (performance.now() - fitBegan) / 1000,
-      notes = [],
-    } = report ?? {};
-    const { scores: validationScores } = await scoresOf(name, recommender, validation, controls);
     const began = performance.now();
-    const { scores, coverage } = await scoresOf(name, recommender, test, controls);
-    const seconds = {
-      features: featureSeconds,
-      fit: fitSeconds,
-      score: (performance.now() - began) / 1000,
-    };
+    const report = await recommender.fit({ catalogue, train, validation, fittable }, controls);
+    const { featureSeconds = 0, fitSeconds = (performance.now() - began) / 1000, notes = [] } = report ?? {};
+    const [known, { scores, coverage, seconds }] = await scoreLogs(
+      recommender,
+      train,
+      [validation, test],
+      controls,
+    );
 
-    const { ranks, ...ranking } = rankingMetrics(outcomesOf(test, scores), { seed });
-    const calibrated = (balanced: boolean): Float64Array =>
-      fitCalibration(validation.labels, validationScores, { balanced })(scores);
+    const { metrics, ranks, aucs } = measureRanks(test, scores, seed);
+    const [even, probabilities] = [true, false].map((balanced) =>
+      fitCalibration(validation.labels, known.scores, { balanced })(scores),
+    );
     const run: Run = {
-      model: name,
+      model: variant.name,
       seed,
+      live: recommender.observe !== undefined,
       test: {
-        ...ranking,
+        ...metrics,
         pooledAuc: auc(test.labels, scores),
-        acc: balancedAccuracy(test.labels, calibrated(true), { seed }),
-        logLoss: logLoss(test.labels, calibrated(false)),
+        acc: balancedAccuracy(test.labels, even, { seed }),
+        logLoss: logLoss(test.labels, probabilities),
+        calibrationError: calibrationError(test.labels, probabilities),
       },
-      validation: { auc: meanAuc(outcomesOf(validation, validationScores)), curve: report?.validationCurve },
+      validation: { auc: meanAuc(outcomesOf(validation, known.scores)), curve: report?.validationCurve },
       losses: report?.lossCurve,
       fitted: report?.fitted,
       coverage,
-      seconds,
+      seconds: { features: featureSeconds, fit: fitSeconds, score: seconds },
       notes,
-      settings,
     };
-    return { run, ranks };
+    // The AUC of yes-or-no verdicts is their balanced accuracy.
+    const verdicts = new Float32Array(scores.length).map((_, at) => Number(even[at] > 0.5));
+    const [pooledAuc, acc] = [scores, verdicts].map((own) => pooledAucByImpression(outcomesOf(test, own)));
+    const topics =
+      seed === 1 && recommender.topics ? await sketchTopics(recommender.topics, controls) : undefined;
+    return { run, ranks, byImpression: { auc: aucs, pooledAuc, acc }, topics };
   } finally {
     recommender.dispose?.();
   }

@@ -1,7 +1,7 @@
-import { outcomesOf, type Impressions } from '@newsloom/core';
+import type { Impressions } from '@newsloom/core';
 import { readSubmission } from '@newsloom/datasets';
-import { rankingMetrics } from '@newsloom/metrics';
 import { parse } from 'node:path';
+import { measureRanks } from './measure';
 import type { Outcome } from './run';
 import { checkRowName } from './variants';
 
@@ -22,18 +22,19 @@ export async function judgeSubmissions(
       .filter((other) => named === undefined || other !== model);
     checkRowName(model, [...taken, ...others]);
     const seed = 1 + outcomes.filter(({ run }) => run.model === model).length;
-    const { ranks, ...ranking } = rankingMetrics(outcomesOf(test, await readSubmission(path, test)), {
-      seed,
-    });
+    const { metrics, ranks, aucs } = measureRanks(test, await readSubmission(path, test), seed);
     const run = {
       model,
       seed,
-      test: { ...ranking, pooledAuc: UNKNOWN, acc: UNKNOWN, logLoss: UNKNOWN },
+      live: false,
+      test: { ...metrics, pooledAuc: UNKNOWN, acc: UNKNOWN, logLoss: UNKNOWN, calibrationError: UNKNOWN },
       validation: { auc: UNKNOWN },
       seconds: { features: UNKNOWN, fit: UNKNOWN, score: UNKNOWN },
-      notes: ['Ranked elsewhere. Ranks give no pooled AUC, ACC or log loss.'],
+      notes: [
+        'Ranked elsewhere. Ranks give no pooled AUC, ACC or log loss, and cannot show whether live clicks were used.',
+      ],
     };
-    outcomes.push({ run, ranks });
+    outcomes.push({ run, ranks, byImpression: { auc: aucs } });
   }
   return outcomes;
 }

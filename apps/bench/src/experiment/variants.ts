@@ -13,6 +13,7 @@ import {
 } from '@newsloom/recommender';
 import { parse } from 'node:path';
 import { within, type Config } from '../config';
+import { trialsOf, withValues, type Values } from './search';
 
 /** A row of the comparison. */
 export interface Variant {
@@ -23,6 +24,8 @@ export interface Variant {
   parts: Parts[];
   /** Nobody asked for it by name, so it is left out where the data lacks its input. */
   isOptional?: boolean;
+  /** It is one point of the search for the row named `of`. */
+  trial?: { of: string; values: Values };
 }
 
 export interface VariantOptions {
@@ -69,12 +72,21 @@ function swapsOf(options: VariantOptions): NeuralOverrides {
   return Object.fromEntries(NETWORK_SLOTS.map((slot) => [slot, options[slot]]));
 }
 
-function variantOf(name: string, config: Config, options: VariantOptions): Variant {
+function variantsOf(name: string, config: Config, options: VariantOptions): Variant[] {
   const { parts, models } = config;
-  const { preset: model, ...own } = Object.hasOwn(models, name) ? models[name] : { preset: name };
-  if (isPreset(model)) return neuralVariant(name, model, own, config, options);
-  createRecommender(model, { ...own, parts }).dispose?.();
-  return { name, model, settings: Object.keys(own).length > 0 ? own : undefined, parts };
+  const { preset: model, search, ...given } = Object.hasOwn(models, name) ? models[name] : { preset: name };
+  const variantWith = (own: Values): Variant => {
+    if (isPreset(model)) return neuralVariant(name, model, own, config, options);
+    createRecommender(model, { ...own, parts }).dispose?.();
+    return { name, model, settings: Object.keys(own).length > 0 ? own : undefined, parts };
+  };
+  if (!search) return [variantWith(given)];
+  const of = variantWith(given).name;
+  return trialsOf(search).map((values, at) => ({
+    ...variantWith(withValues(given, values)),
+    name: `${of}+trial${at + 1}`,
+    trial: { of, values },
+  }));
 }
 
 function namesAsked(given: string, valid: string[]): string[] {
@@ -101,8 +113,8 @@ export function chooseVariants(options: VariantOptions, config: Config): Variant
   const { modelNames } = new Registry(config.parts);
   settingsOf('nrteh', [swapsOf(options)], config.parts);
   const named = Object.keys(config.models);
-  const build = (name: string): Variant =>
-    within(`${options.config}: for ${name}`, () => variantOf(name, config, options));
+  const build = (name: string): Variant[] =>
+    within(`${options.config}: for ${name}`, () => variantsOf(name, config, options));
   named.forEach((name, index) => {
     within(`${options.config}`, () => checkRowName(name, [...modelNames, ...named.slice(0, index)]));
     build(name);
@@ -113,7 +125,7 @@ export function chooseVariants(options: VariantOptions, config: Config): Variant
   const usual =
     named.length > 0 ? named : options.data === undefined && !options.config ? QUICK_MODELS : modelNames;
   const names = isAll ? valid : options.models === undefined ? usual : namesAsked(options.models, valid);
-  const variants = [...new Set(names)].map(build);
+  const variants = [...new Set(names)].flatMap(build);
   if (NETWORK_SLOTS.some((slot) => options[slot]) && !variants.some(({ model }) => isPreset(model)))
     throw new InputError(`Only a neural model has parts to replace, and none is among ${names.join(', ')}.`);
   return variants.map((variant) => ({

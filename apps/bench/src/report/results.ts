@@ -1,15 +1,14 @@
 import type { Dataset } from '@newsloom/core';
-import {
-  countTestCases,
-  describeSplit,
-  type Split,
-  type SplitSizes,
-  type TestCounts,
-} from '@newsloom/datasets';
-import type { Run } from './run';
+import { countTestCases, describeSplit, type SplitSizes, type TestCounts } from '@newsloom/datasets';
+import { NETWORK_SLOTS } from '@newsloom/recommender';
+import { basename } from 'node:path';
+import type { BenchOptions } from '../bench';
+import type { Conducted } from '../experiment/conduct';
+import type { Analysis } from './analysis';
 
 /** The content of results.json. */
-export interface Results {
+export interface Results
+  extends Omit<Analysis, 'examples' | 'map'>, Pick<Conducted, 'searches' | 'failures'> {
   formatVersion: 1;
   data: {
     name: string;
@@ -22,26 +21,75 @@ export interface Results {
     triples: number;
     split: SplitSizes;
     test: TestCounts;
+    checksums: Record<string, string>;
     notes: string[];
   };
-  environment: { node: string; threads: number; backend: string; kernels: string; peakMegabytes: number };
-  runs: Run[];
+  environment: Conducted['controls'] & {
+    command: string;
+    newsloom: string;
+    node: string;
+    kernels: string;
+    peakMegabytes: number;
+  };
 }
 
-export function describeData(
-  { name, generated, candidates, catalogue, readerIds, notes }: Dataset,
-  split: Split,
-): Results['data'] {
+/** The call again, without this machine's folders or the queue's address. */
+function commandLine(command: string, { controls }: Conducted, options: BenchOptions): string {
+  const { data, config, models, submission = [] } = options;
+  const given = [
+    ...Object.entries({
+      data: data && basename(data),
+      config: config && basename(config),
+      models,
+      ...controls,
+    }),
+    ...NETWORK_SLOTS.map((slot) => [
+      slot.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`),
+      options[slot],
+    ]),
+    ...submission.map((argument) => ['submission', argument.replace(/(^[\w.-]+=|^).*[\\/]/, '$1')]),
+  ];
+  const quoted = (word: string): string =>
+    /^[\w.,=+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const words = given.flatMap(([option, value]) =>
+    value === undefined ? [] : [`--${option}`, quoted(String(value))],
+  );
+  return ['newsloom', command, ...words].join(' ');
+}
+
+export function resultsOf(
+  command: string,
+  conducted: Conducted,
+  analysis: Analysis,
+  options: BenchOptions,
+): Results {
+  const { laboratory, controls, searches, failures } = conducted;
+  const { dataset, split, checksums, setup } = laboratory;
+  const { name, generated, candidates, catalogue, readerIds, notes } = dataset;
+  const { lead, leaderboard, comparisons, slices, runs } = analysis;
   return {
-    name,
-    generated,
-    candidates,
-    articles: catalogue.articles.describedCount,
-    fittedArticles: split.fittable.length,
-    readers: readerIds.length,
-    triples: catalogue.graph?.tails.length ?? 0,
-    split: describeSplit(split),
-    test: countTestCases(split),
-    notes,
+    formatVersion: 1,
+    data: {
+      name,
+      generated,
+      candidates,
+      articles: catalogue.articles.describedCount,
+      fittedArticles: split.fittable.length,
+      readers: readerIds.length,
+      triples: catalogue.graph?.tails.length ?? 0,
+      split: describeSplit(split),
+      test: countTestCases(split),
+      checksums,
+      notes,
+    },
+    environment: {
+      command: commandLine(command, conducted, options),
+      newsloom: setup.code,
+      node: process.versions.node,
+      ...controls,
+      kernels: setup.kernels,
+      peakMegabytes: Math.round(process.resourceUsage().maxRSS / 1024),
+    },
+    ...{ runs, failures, searches, lead, leaderboard, comparisons, slices },
   };
 }

@@ -1,11 +1,12 @@
 import { writeAtomically } from '@newsloom/core';
 import { readTitles, type ColumnNames } from '@newsloom/datasets';
 import { basename, join, resolve } from 'node:path';
-import Papa from 'papaparse';
+import { html, page } from '../html';
 import { prepareFolder } from '../output';
 import { progress } from '../progress';
-import { analyse } from './analysis';
-import { mapPage } from './map';
+import { csv, htmlTable } from '../report/formats';
+import { analyse, type Analysis } from './analysis';
+import { MOST_DOTS, TITLE_LENGTH, topicMap } from './map';
 
 export interface TopicsOptions extends ColumnNames {
   data: string;
@@ -18,8 +19,33 @@ export interface TopicsOptions extends ColumnNames {
 }
 
 const TOPICS_TO_PRINT = 20;
-/** What a spreadsheet would run as a formula. */
-const FORMULA = /^(?!-\d+$)[=+\-@\t\r]/;
+
+function mapPage(
+  name: string,
+  titles: readonly string[],
+  { mapped, positions, topics, found }: Analysis,
+): string {
+  const articles = Array.from(mapped, (article) => ({ topic: topics[article], title: titles[article] }));
+  const rows = found.map(({ topic, size, words, typical }) => [
+    String(topic),
+    String(size),
+    words.join(', '),
+    typical[0].title.slice(0, TITLE_LENGTH),
+  ]);
+  return page(
+    `Topics in ${name}`,
+    html`<p>
+        The map shows ${Math.min(MOST_DOTS, mapped.length)} of ${titles.length} articles, coloured by topic.
+        Similar titles lie close together. Point at a dot to read its title.
+      </p>
+      ${topicMap(
+        positions,
+        articles,
+        found.map(({ words }) => words),
+      )}
+      ${htmlTable({ header: ['Topic', 'Articles', 'Words', 'Typical title'], rows })}`,
+  );
+}
 
 export async function topics(options: TopicsOptions): Promise<void> {
   const { ids, titles } = await readTitles(options.data, options);
@@ -40,7 +66,7 @@ export async function topics(options: TopicsOptions): Promise<void> {
     titles[article],
   ]);
   const files = {
-    'assignments.csv': `${Papa.unparse({ fields: ['id', 'topic', 'similarity', 'title'], data }, { escapeFormulae: FORMULA, newline: '\n' })}\n`,
+    'assignments.csv': csv(['id', 'topic', 'similarity', 'title'], data),
     'map.html': mapPage(basename(resolve(options.data)), titles, analysis),
     'topics.json': `${json}\n`,
   };

@@ -1,15 +1,14 @@
-import { Random, range, rowOf } from '@newsloom/core';
+import { Random, range, rowOf, type Vectors } from '@newsloom/core';
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
-import { Html, html, page, table } from '../html';
-import type { Analysis } from './analysis';
+import { draw } from '../chart';
+import { html, type Html } from '../html';
 
 /** More dots than this make a browser slow, and show no more. */
-const MOST_DOTS = 15_000;
+export const MOST_DOTS = 15_000;
 const MOST_LABELS = 40;
 /** In UMAP's units, where neighbours lie about 0.1 apart. */
 const WIDEST_GAP = 0.7;
-const TITLE_LENGTH = 200;
+export const TITLE_LENGTH = 200;
 
 interface Dot {
   x: number;
@@ -37,12 +36,12 @@ function closeGaps(dots: Dot[], axis: 'x' | 'y'): void {
 }
 
 /** Labels for the largest topics, without those that would overprint a larger one's. */
-function labelsFor(dots: Dot[], { found }: Analysis): Dot[] {
+function labelsFor(dots: Dot[], topicWords: string[][]): Dot[] {
   const [width, height] = (['x', 'y'] as const).map(
     (axis) => Math.max(...dots.map((dot) => dot[axis])) - Math.min(...dots.map((dot) => dot[axis])),
   );
   const labels: Dot[] = [];
-  for (const { topic, words } of found.slice(0, MOST_LABELS)) {
+  for (const [topic, words] of topicWords.slice(0, MOST_LABELS).entries()) {
     const members = dots.filter((dot) => dot.topic === topic);
     const [x, y] = [median(members.map((dot) => dot.x)), median(members.map((dot) => dot.y))];
     const isCrowded = labels.some(
@@ -53,16 +52,22 @@ function labelsFor(dots: Dot[], { found }: Analysis): Dot[] {
   return labels;
 }
 
-export function mapPage(name: string, titles: readonly string[], analysis: Analysis): string {
-  const { mapped, positions, topics, found } = analysis;
-  const dots = Array.from(new Random(1).shuffle(range(mapped.length)).subarray(0, MOST_DOTS), (row): Dot => {
-    const [x, y] = rowOf(positions, row);
-    return { x, y, topic: topics[mapped[row]], title: titles[mapped[row]].slice(0, TITLE_LENGTH) };
-  });
+/** `articles` has an entry for each position, and `words` for each topic, the largest first. */
+export function topicMap(
+  positions: Vectors,
+  articles: Pick<Dot, 'topic' | 'title'>[],
+  words: string[][],
+): Html {
+  const dots = Array.from(
+    new Random(1).shuffle(range(articles.length)).subarray(0, MOST_DOTS),
+    (row): Dot => {
+      const [x, y] = rowOf(positions, row);
+      return { x, y, topic: articles[row].topic, title: articles[row].title.slice(0, TITLE_LENGTH) };
+    },
+  );
   closeGaps(dots, 'x');
   closeGaps(dots, 'y');
-  const map = Plot.plot({
-    document: parseHTML('<html></html>').document,
+  const map = draw({
     width: 1050,
     height: 800,
     margin: 50,
@@ -77,7 +82,7 @@ export function mapPage(name: string, titles: readonly string[], analysis: Analy
         fill: colourOf,
         title: (dot: Dot) => `Topic ${dot.topic}: ${dot.title}`,
       }),
-      Plot.text(labelsFor(dots, analysis), {
+      Plot.text(labelsFor(dots, words), {
         x: 'x',
         y: 'y',
         text: 'title',
@@ -88,18 +93,5 @@ export function mapPage(name: string, titles: readonly string[], analysis: Analy
       }),
     ],
   });
-  const rows = found.map(({ topic, size, words, typical }) => [
-    topic,
-    size,
-    words.join(', '),
-    typical[0].title.slice(0, TITLE_LENGTH),
-  ]);
-  return page(
-    `Topics in ${name}`,
-    html`<p>
-        The map shows ${dots.length} of ${titles.length} articles, coloured by topic. Similar titles lie close
-        together. Point at a dot to read its title.
-      </p>
-      ${new Html(map.outerHTML)} ${table(['Topic', 'Articles', 'Words', 'Typical title'], rows, 'text')}`,
-  );
+  return html`<div class="wide" tabindex="0">${map}</div>`;
 }

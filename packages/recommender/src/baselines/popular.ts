@@ -1,4 +1,4 @@
-import type { FitReport, Recommender, Requests, TrainingData } from '@newsloom/core';
+import { clicksOf, type FitReport, type Recommender, type Requests, type TrainingData } from '@newsloom/core';
 import { fitted } from '../model';
 
 /** An article's clicks in the training log. Articles that are new since then all tie at 0. */
@@ -7,9 +7,7 @@ export class PopularRecommender implements Recommender {
 
   async fit({ catalogue, train }: TrainingData): Promise<FitReport> {
     const began = performance.now();
-    const clicks = new Float32Array(catalogue.articles.ids.length);
-    train.candidates.values.forEach((article, at) => (clicks[article] += train.labels[at]));
-    this.clicks = clicks;
+    this.clicks = clicksOf(train, catalogue.articles.ids.length);
     return { featureSeconds: 0, fitSeconds: (performance.now() - began) / 1000, notes: [] };
   }
 

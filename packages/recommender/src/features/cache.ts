@@ -2,7 +2,7 @@ import { fingerprint, loadArtifact, saveArtifact } from '@newsloom/core';
 import { kernelIdentity } from '@newsloom/kernels';
 import { readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SOURCE_ID } from '../generated/source-id';
+import { FEATURE_CODE_ID } from '../generated/source-id';
 
 const STORED = { kind: 'cached features', version: 1 };
 const ENTRY_NAME = /^[a-z]+-[0-9a-f]{64}\.features$/;
@@ -37,7 +37,7 @@ export async function cached<Value>(
     stage,
     inputs,
     format: STORED.version,
-    source: SOURCE_ID,
+    source: FEATURE_CODE_ID,
     kernels: kernelIdentity(),
     unicode: process.versions.icu,
   });

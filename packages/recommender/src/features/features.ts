@@ -1,4 +1,4 @@
-import { InputError, type Articles, type NamedVectors, type Vectors } from '@newsloom/core';
+import { InputError, type Articles, type NamedVectors, type Topics, type Vectors } from '@newsloom/core';
 import * as tf from '@tensorflow/tfjs-core';
 import { FEATURE_NAMES, type FeatureName } from '../parts/kind';
 import type { ChosenAt } from '../parts/registry';
@@ -13,6 +13,8 @@ import { tfIdfFeatures, wordFeatures, type TfIdfFeatures, type WordFeatures } fr
 interface Computed extends Record<FeatureName, unknown> {
   /** A unit vector for each article. */
   topics: Vectors;
+  /** What `topics` are mixtures of. */
+  topicModel?: Omit<Topics, 'vectors'>;
   words: WordFeatures;
   tfIdf: TfIdfFeatures;
   /** Undefined where the data has no entities with vectors. */
@@ -77,8 +79,15 @@ export async function computeFeatures(
 
   if (used.has('words') || used.has('tfIdf') || used.has('mentions'))
     computed.words = await wordFeatures(job, await wordSource());
-  if (used.has('topics'))
-    computed.topics = await topicVectors(job, (await embedded()).titles, parts.reducer, parts.clusterer);
+  if (used.has('topics')) {
+    const { vectors, ...topicModel } = await topicVectors(
+      job,
+      (await embedded()).titles,
+      parts.reducer,
+      parts.clusterer,
+    );
+    Object.assign(computed, { topics: vectors, topicModel });
+  }
   if (used.has('knowledge') || used.has('mentions'))
     computed.knowledge = await entityFeatures(job, parts.graphEmbedder, hops);
   const { words, knowledge } = computed;

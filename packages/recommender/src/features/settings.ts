@@ -11,6 +11,8 @@ export const featureSettings = z.strictObject({
     .strictObject({
       /** Divides the scores in equation 6. */
       temperature: z.number().min(1e-6).default(0.05),
+      /** How much of the topic mixture counts. At 0, there are no latent topics. */
+      mixture: z.number().min(0).default(1),
       /** How much of the title's own vector is added to its topic mixture. */
       ownVector: z.number().min(0).default(1),
     })

@@ -6,8 +6,10 @@ import {
   selectRows,
   type Clusterer,
   type Reducer,
+  type Topics,
   type Vectors,
 } from '@newsloom/core';
+import { tokenize } from '@newsloom/text';
 import { topicMixtures, TopicModel } from '@newsloom/topic-cluster';
 import type { Chosen } from '../parts/kind';
 import { centreRows, meanOfKnown } from './centring';
@@ -19,18 +21,20 @@ export async function topicVectors(
   own: Vectors,
   reducer: Chosen<object, Reducer>,
   clusterer: Chosen<object, Clusterer>,
-): Promise<Vectors> {
+): Promise<Topics> {
   const {
-    data: { fittable },
+    data: { catalogue, fittable },
     settings,
     controls,
     seed,
   } = job;
-  const { temperature, ownVector } = settings.topics;
+  const { temperature, mixture, ownVector } = settings.topics;
   const fitted = selectRows(own, fittable);
-  const centroids = await job.stage('topics', [reducer, clusterer], fitted, async () => {
+  const titles = Array.from(fittable, (article) => catalogue.articles.titles[article]);
+  const { centroids, words } = await job.stage('topics', [reducer, clusterer], [fitted, titles], async () => {
     const steps = { reducer: reducer.build({}), clusterer: clusterer.build({}) };
-    return (await TopicModel.fit(fitted, { ...steps, ...controls, seed })).centroids;
+    const model = await TopicModel.fit(fitted, { ...steps, ...controls, seed });
+    return { centroids: model.centroids, words: model.keywords(titles.map(tokenize)) };
   });
   if (centroids.rows === 1) job.notes.push('The titles form no clusters, so there is one topic.');
 
@@ -46,8 +50,9 @@ export async function topicVectors(
     const t = rowOf(mixtures, row);
     if (isZero(rowOf(own, row))) t.fill(0);
     if (settings.centre) normalise(t);
+    if (mixture !== 1) addScaled(t, t, mixture - 1);
     addScaled(t, rowOf(own, row), ownVector);
     if (settings.centre) normalise(t);
   }
-  return mixtures;
+  return { vectors: mixtures, centroids, words };
 }

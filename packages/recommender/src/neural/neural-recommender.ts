@@ -5,6 +5,7 @@ import {
   type FitReport,
   type Recommender,
   type Requests,
+  type Topics,
   type TrainingData,
 } from '@newsloom/core';
 import { SIMD, useSimdBackend } from '@newsloom/tfjs-backend';
@@ -17,6 +18,7 @@ import { train } from './training';
 
 /** A news encoder, a user encoder and a predictor, trained together. */
 export class NeuralRecommender implements Recommender {
+  topics?: Topics;
   private network?: Network;
 
   constructor(private readonly blueprint: Blueprint) {}
@@ -42,6 +44,7 @@ export class NeuralRecommender implements Recommender {
           controls,
         );
         this.network = network;
+        this.topics = features.topicModel && { ...features.topicModel, vectors: features.topics };
         return curves;
       } finally {
         if (!this.network) network.dispose();

@@ -16,6 +16,7 @@ import {
   trigramOptions,
   type NewsEncoder,
 } from '@newsloom/news-encoder';
+import { z } from 'zod';
 import type { Features } from '../features/features';
 import type { Kinds } from './kind';
 
@@ -25,10 +26,13 @@ const DIMENSIONS_WITHOUT_ENTITIES = 50;
 export const NEWS_ENCODERS: Kinds<Features, NewsEncoder> = {
   'topic-entity': {
     summary: "NRTEH's: the topic mixture, and the mean entity vector",
-    options: topicEntityOptions,
+    options: topicEntityOptions.extend({ entities: z.boolean().default(true) }),
     uses: ['topics', 'knowledge'],
-    build: ({ articles, topics, knowledge }, options) =>
-      new TopicEntityEncoder({ topics, categories: articles.categories, ...knowledge }, options),
+    build: ({ articles, topics, knowledge }, { entities, ...options }) =>
+      new TopicEntityEncoder(
+        { topics, categories: articles.categories, ...(entities && knowledge) },
+        options,
+      ),
   },
   'cnn-attention': {
     summary: "LSTUR's: a CNN with attention over the title, and category vectors",

@@ -1,0 +1,71 @@
+import { InputError, Random } from '@newsloom/core';
+import { z } from 'zod';
+
+const MOST_TRIALS = 1000;
+
+const choices = z.array(z.unknown()).min(1);
+const interval = z
+  .strictObject({
+    min: z.number(),
+    max: z.number(),
+    log: z.boolean().default(false),
+    integer: z.boolean().default(false),
+  })
+  .refine(
+    ({ min, max, log }) => min <= max && (!log || min > 0),
+    'min must be at most max, and above 0 with log',
+  );
+
+/** Keys are paths of settings, such as `training.learningRate`. */
+export const searchSchema = z
+  .strictObject({
+    grid: z.record(z.string(), choices).default({}),
+    random: z.record(z.string(), z.union([choices, interval])).default({}),
+    /** Draws of `random`, for each point of the grid. */
+    trials: z.int().min(1).max(MOST_TRIALS).default(10),
+    seed: z.int().min(0).default(1),
+  })
+  .refine(({ grid, random }) => Object.keys({ ...grid, ...random }).length > 0, 'Expected a grid or random');
+
+export type Search = z.output<typeof searchSchema>;
+export type Values = Record<string, unknown>;
+
+function draw(space: Search['random'][string], random: Random): unknown {
+  if (Array.isArray(space)) return random.pick(space);
+  const { min, log, integer } = space;
+  const max = space.max + Number(integer);
+  const value = log ? min * (max / min) ** random.next() : min + (max - min) * random.next();
+  return integer ? Math.floor(value) : Math.min(max, Math.max(min, Number(value.toPrecision(3))));
+}
+
+/** The distinct points to try. */
+export function trialsOf({ grid, random: spaces, trials, seed }: Search): Values[] {
+  const draws = Object.keys(spaces).length > 0 ? trials : 1;
+  const count = Object.values(grid).reduce((product, { length }) => product * length, draws);
+  if (count > MOST_TRIALS)
+    throw new InputError(`The search has ${count} trials, and the limit is ${MOST_TRIALS}.`);
+  const random = new Random(seed);
+  const drawn = Array.from({ length: draws }, () =>
+    Object.fromEntries(Object.entries(spaces).map(([path, space]) => [path, draw(space, random)])),
+  );
+  const points = Object.entries(grid).reduce<Values[]>(
+    (partial, [path, values]) =>
+      partial.flatMap((point) => values.map((value) => ({ ...point, [path]: value }))),
+    drawn,
+  );
+  return [...new Map(points.map((point) => [JSON.stringify(point), point])).values()];
+}
+
+function withValue(settings: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  // A part may be given by its name alone.
+  const own = (typeof settings === 'string' ? { name: settings } : settings) as Values | undefined;
+  return { ...own, [key]: withValue(own?.[key], rest, value) };
+}
+
+export function withValues(settings: Values, values: Values): Values {
+  return Object.entries(values).reduce(
+    (own, [path, value]) => withValue(own, path.split('.'), value) as Values,
+    settings,
+  );
+}

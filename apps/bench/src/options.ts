@@ -1,0 +1,69 @@
+// The options that several commands share.
+import { MAX_THREADS } from '@newsloom/kernels';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import envPaths from 'env-paths';
+
+export const MOST_SEEDS = 1000;
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function threadsOption(): Option {
+  return new Option('--threads <count>', 'default: every core').argParser(wholeNumber(1, MAX_THREADS));
+}
+
+export function dataOption(): Option {
+  return new Option(
+    '--data <path>',
+    'a folder or a zip of articles and events, or of MIND, EB-NeRD, Bing News or NeMig; default: a generated newsroom',
+  );
+}
+
+export function configOption(): Option {
+  return new Option('--config <file>', 'JSON whose data section names the columns');
+}
+
+export function queueOption(description: string): Option {
+  return new Option('--queue <url>', description);
+}
+
+export function withCache(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--cache <folder>', 'where features are kept')
+        .env('NEWSLOOM_CACHE')
+        .default(envPaths('newsloom', { suffix: '' }).cache),
+    )
+    .option('--no-cache', 'compute features afresh and keep none');
+}
+
+export function withModelOptions(command: Command): Command {
+  return command
+    .option('--news-encoder <name>', "replace each neural model's news encoder")
+    .option('--user-encoder <name>', "replace each neural model's user encoder")
+    .option('--predictor <name>', "replace each neural model's predictor");
+}
+
+export function withExperimentOptions(command: Command, usualSeeds: number): Command {
+  return withCache(command)
+    .addOption(dataOption())
+    .option(
+      '--seeds <count>',
+      `run each model with the seeds 1 to this; default: ${usualSeeds}`,
+      wholeNumber(1, MOST_SEEDS),
+    )
+    .option('--out <folder>', 'the same command resumes there; default: a folder of its own under results/')
+    .addOption(threadsOption())
+    .addOption(
+      new Option('--backend <name>', 'what the neural parts run on')
+        .choices(['simd', 'tensorflow'])
+        .default('simd'),
+    )
+    .option('--config <file>', 'JSON with settings, named variants, searches, and modules of your own parts')
+    .addOption(queueOption('hand the runs to workers, through a Redis at redis://…'))
+    .option('--json', 'print results.json instead of tables');
+}

@@ -1,0 +1,81 @@
+import { writeAtomically } from '@newsloom/core';
+import { writeSubmission, writeTruth } from '@newsloom/datasets';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { BenchOptions } from '../bench';
+import type { Conducted } from '../experiment/conduct';
+import { page } from '../html';
+import { progress } from '../progress';
+import { analyse } from './analysis';
+import { factsOf, warningsOf } from './facts';
+import { FORMATS, oneLine, terminalTable } from './formats';
+import { resultsOf } from './results';
+import { reportBody, sectionsOf, type Section } from './sections';
+import { Statistics } from './statistics';
+import type { Table } from './table';
+import { leaderboards } from './tables';
+
+/** What an experiment adds to the usual report. */
+export interface Study {
+  /** The rows of the leaderboard. */
+  featured: string[];
+  sections: Section[];
+  printed: Table[];
+  results: Record<string, unknown>;
+}
+
+/** Writes an experiment's files, prints its summary, and sets the exit code. */
+export async function publish(
+  command: string,
+  conducted: Conducted,
+  options: BenchOptions,
+  examine?: (statistics: Statistics) => Promise<Study>,
+): Promise<void> {
+  const {
+    laboratory: { dataset, split },
+    folder,
+    rows,
+    failures,
+  } = conducted;
+  if (failures.length > 0) process.exitCode = failures.every(({ isInputError }) => isInputError) ? 2 : 1;
+  if (rows.length === 0) return progress.say('newsloom: no run finished.');
+  const statistics = new Statistics(rows, split, dataset.candidates);
+  const study = await examine?.(statistics);
+  const analysis = await analyse(
+    conducted,
+    statistics,
+    rows.filter(({ name }) => study?.featured.includes(name) ?? true),
+  );
+  const results = resultsOf(command, conducted, analysis, options);
+  const sections = [
+    ...(study?.sections ?? []),
+    ...sectionsOf(results, analysis, split.catalogue.articles.titles),
+  ];
+  const title = `Test results on ${dataset.name}`;
+  const json = JSON.stringify({ ...results, ...study?.results }, null, 2);
+
+  // results.json comes last, and marks the folder as finished.
+  await rm(join(folder, 'results.json'), { force: true });
+  for (const { name, runs, load } of rows)
+    for (const { seed } of runs)
+      await writeSubmission(
+        join(folder, 'predictions', `${name}-${seed}.txt`),
+        split.test,
+        (await load(seed)).ranks,
+      );
+  await writeTruth(join(folder, 'truth.txt'), split.test);
+  for (const table of sections.flatMap(({ tables = [], folded = [] }) => [...tables, ...folded]))
+    for (const [extension, format] of Object.entries(FORMATS))
+      await writeAtomically(join(folder, 'tables', `${table.id}.${extension}`), format(table));
+  await writeAtomically(join(folder, 'report.html'), page(title, reportBody(warningsOf(results), sections)));
+  await writeAtomically(join(folder, 'results.json'), `${json}\n`);
+
+  const boards = leaderboards(results);
+  const lines = [boards[0]?.note ?? '', ...factsOf(results), ...warningsOf(results)].map(oneLine);
+  console.log(
+    options.json
+      ? json
+      : [oneLine(title), ...[...boards, ...(study?.printed ?? [])].map(terminalTable), ...lines].join('\n'),
+  );
+  progress.say(`Wrote results.json, report.html, truth.txt, predictions/ and tables/ to ${folder}`);
+}

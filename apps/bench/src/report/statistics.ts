@@ -1,0 +1,107 @@
+import { listAt, range, type Dataset } from '@newsloom/core';
+import { namedInTraining, type Split } from '@newsloom/datasets';
+import {
+  holm,
+  ReaderBootstrap,
+  slicesByClick,
+  slicesByHistory,
+  withinSlice,
+  type Difference,
+  type Interval,
+  type Slice,
+} from '@newsloom/metrics';
+import type { Row } from '../experiment/conduct';
+import type { TestedMetric } from '../experiment/run';
+
+export const SIGNIFICANCE = 0.05;
+
+export interface Comparison extends Difference {
+  model: string;
+  other: string;
+  metric: TestedMetric;
+}
+
+export interface SliceResult extends Interval {
+  model: string;
+  by: string;
+  slice: string;
+  impressions: number;
+}
+
+function slicesOf(split: Split): Record<string, Record<string, Slice>> {
+  const { candidates, labels, histories, ids } = split.test;
+  const isKnown = namedInTraining(split);
+  const { offsets } = split.catalogue.articles.entities;
+  const [known, entities] = [
+    (article: number) => isKnown[article],
+    (article: number) => offsets[article + 1] - offsets[article],
+  ].map((trait) => slicesByClick({ offsets: candidates.offsets, labels }, candidates.values.map(trait)));
+  return {
+    'History length': slicesByHistory(range(ids.length).map((at) => listAt(histories, at).length)),
+    'Clicked article': { 'New since training': known.without, Known: known.with },
+    'Clicked title': { 'With entities': entities.with, 'Without entities': entities.without },
+  };
+}
+
+/** Intervals and tests on one experiment's test part. */
+export class Statistics {
+  /** Without impressions, an AUC within a reader's few rows says little. */
+  readonly lead: TestedMetric;
+  private readonly bootstrap: ReaderBootstrap;
+  private readonly values: Map<string, Float64Array[]> = new Map();
+
+  constructor(
+    private readonly rows: Row[],
+    private readonly split: Split,
+    candidates: Dataset['candidates'],
+  ) {
+    this.lead = candidates === 'grouped' ? 'pooledAuc' : 'auc';
+    this.bootstrap = new ReaderBootstrap(split.test.readers);
+  }
+
+  async interval(model: string, metric: TestedMetric = this.lead): Promise<Interval> {
+    return this.bootstrap.interval(await this.valuesOf(model, metric));
+  }
+
+  /** One family of paired tests: their p-values are corrected together. */
+  async compare(pairs: { model: string; other: string; metric?: TestedMetric }[]): Promise<Comparison[]> {
+    const comparisons: Comparison[] = [];
+    for (const { model, other, metric = this.lead } of pairs) {
+      const difference = this.bootstrap.difference(
+        await this.valuesOf(model, metric),
+        await this.valuesOf(other, metric),
+      );
+      comparisons.push({ model, other, metric, ...difference });
+    }
+    const corrected = holm(comparisons.map(({ pValue }) => pValue));
+    return comparisons.map((comparison, at) => ({ ...comparison, pValue: corrected[at] }));
+  }
+
+  /** The mean AUC in each slice that has any. */
+  async slices(models: string[]): Promise<SliceResult[]> {
+    const results: SliceResult[] = [];
+    for (const [by, slices] of Object.entries(slicesOf(this.split))) {
+      for (const [slice, members] of Object.entries(slices)) {
+        for (const model of models) {
+          const runs = (await this.valuesOf(model, 'auc')).map((values) => withinSlice(values, members));
+          const impressions = runs[0].filter(Number.isFinite).length;
+          if (impressions > 0)
+            results.push({ model, by, slice, impressions, ...this.bootstrap.interval(runs) });
+        }
+      }
+    }
+    return results;
+  }
+
+  private async valuesOf(model: string, metric: TestedMetric): Promise<Float64Array[]> {
+    const key = `${model} ${metric}`;
+    const values = this.values.get(key) ?? [];
+    const row = this.rows.find(({ name }) => name === model);
+    for (const { seed } of row?.runs.slice(values.length) ?? []) {
+      const own = (await row?.load(seed))?.byImpression[metric];
+      values.push(own ?? new Float64Array(this.split.test.ids.length).fill(NaN));
+    }
+    this.values.set(key, values);
+    return values;
+  }
+}

@@ -1,0 +1,42 @@
+import { InputError } from '@newsloom/core';
+import { inspectDataset } from '@newsloom/datasets';
+import { readConfig, within } from '../config';
+import { conduct, type ExperimentOptions } from '../experiment/conduct';
+import { publish } from '../report/publish';
+import { judgeClaims, type Finding } from './claims';
+import { PAPER_BASELINES } from './paper';
+import { Plan, PRESETS } from './plan';
+import { paperSections, verdictTable } from './sections';
+
+/** As many as the paper has. */
+const USUAL_SEEDS = 10;
+
+export async function reproduce(options: ExperimentOptions): Promise<void> {
+  const config = await readConfig(options.config);
+  if (Object.keys(config.models).length > 0)
+    throw new InputError(
+      `${options.config}: reproduce runs the paper's models. Use bench for those under "models".`,
+    );
+  const plan = within(`${options.config}`, () => new Plan(config));
+  const seeds = options.seeds ?? config.seeds ?? USUAL_SEEDS;
+  const conducted = await conduct('reproduce', { ...options, seeds }, config, ({ dataset, split }) => {
+    const hasGraph = inspectDataset(dataset, split).coverage.graph > 0;
+    if (!hasGraph)
+      dataset.notes.push(
+        "No triple starts at a title's entity, so the experiments on the graph are not run.",
+      );
+    return plan.variants.filter(({ needsGraph }) => hasGraph || !needsGraph);
+  });
+  const { rows, laboratory } = conducted;
+  await publish('reproduce', conducted, options, async (statistics) => {
+    const claims: Finding[] = [];
+    for (const preset of PRESETS) claims.push(...(await judgeClaims(preset, plan, rows, statistics)));
+    const inspection = inspectDataset(laboratory.dataset, laboratory.split);
+    return {
+      featured: [...PRESETS, ...Object.keys(PAPER_BASELINES)],
+      sections: await paperSections({ plan, rows, statistics }, claims, inspection),
+      printed: [verdictTable(claims)],
+      results: { claims },
+    };
+  });
+}

@@ -1,0 +1,55 @@
+import {
+  candidatesLabelled,
+  listAt,
+  type Feedback,
+  type Impressions,
+  type Recommender,
+} from '@newsloom/core';
+import TinyQueue from 'tinyqueue';
+
+export const USUAL_DELAY_SECONDS = 60;
+
+interface Waiting {
+  feedback: Feedback;
+  arrival: number;
+}
+
+export function feedbackAt(log: Impressions, impression: number): Feedback {
+  return {
+    time: log.times[impression],
+    reader: log.readers[impression],
+    shown: listAt(log.candidates, impression),
+    clicked: candidatesLabelled(log, impression, 1),
+  };
+}
+
+/** Holds feedback back until a model's delay has passed. Training, the bench and the service all go through this. */
+export class DelayedFeedback {
+  private readonly delay: number;
+  private arrivals: number = 0;
+  private readonly waiting: TinyQueue<Waiting> = new TinyQueue<Waiting>(
+    [],
+    (left, right) => left.feedback.time - right.feedback.time || left.arrival - right.arrival,
+  );
+
+  constructor(private readonly model: Pick<Recommender, 'observe' | 'delaySeconds'>) {
+    // Even with no delay, an impression must not see its own outcome.
+    this.delay = Math.max(1, 1000 * (model.delaySeconds ?? USUAL_DELAY_SECONDS));
+  }
+
+  add(feedback: Feedback): void {
+    this.waiting.push({ feedback, arrival: this.arrivals++ });
+  }
+
+  isAnyDue(now: number): boolean {
+    return (this.waiting.peek()?.feedback.time ?? NaN) + this.delay <= now;
+  }
+
+  /** Passes on what is due, oldest first. */
+  release(now: number): void {
+    while (this.isAnyDue(now)) {
+      const due = this.waiting.pop();
+      if (due) this.model.observe?.(due.feedback);
+    }
+  }
+}
