@@ -52,7 +52,14 @@ test('writes results that its own prediction files reproduce', async () => {
       mrr: mean((rank) => 1 / rank),
       ndcg5: mean((rank) => (rank <= 5 ? 1 / Math.log2(rank + 1) : 0)),
       ndcg10: mean((rank) => 1 / Math.log2(rank + 1)),
-      ...{ pooledAuc: expect.any(Number), acc: expect.any(Number), logLoss: expect.any(Number) },
+      precision5: mean((rank) => (rank <= 5) / 5),
+      recall5: mean((rank) => rank <= 5),
+      hitRate5: mean((rank) => rank <= 5),
+      map: mean((rank) => 1 / rank),
+      firstClickReciprocalRank: mean((rank) => 1 / rank),
+      ...Object.fromEntries(
+        ['pooledAuc', 'acc', 'logLoss', 'calibrationError'].map((name) => [name, expect.any(Number)]),
+      ),
     });
     expect(Object.keys(seconds)).toEqual(['features', 'fit', 'score']);
   }

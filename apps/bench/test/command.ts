@@ -1,7 +1,8 @@
 import { generateNewsroom, writeMind } from '@newsloom/datasets';
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
 import { folderWith } from '../../../tools/test-support';
 
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
@@ -20,6 +21,28 @@ export function newsloomOn({ node = process.execPath, ...variables }, words) {
     ...spawnSync(node, [join(ROOT, 'apps/bench/dist/main.js'), ...words], { cwd, env, encoding: 'utf8' }),
   };
 }
+
+/** Starts the built command, and stops it when the test ends. */
+export function start(words, cwd = folderWith()) {
+  const env = { ...process.env, NEWSLOOM_CACHE: join(cwd, 'cache'), npm_lifecycle_event: '' };
+  const child = spawn(process.execPath, [join(ROOT, 'apps/bench/dist/main.js'), ...words], { cwd, env });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].on('data', (text) => (output[name] += text));
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const ended = new Promise((resolve) => child.on('close', (status) => resolve({ status, ...output })));
+  const says = (pattern) =>
+    new Promise((resolve, reject) => {
+      const look = () => pattern.test(output.stderr) && resolve(pattern.exec(output.stderr));
+      child.stderr.on('data', look);
+      ended.then(() => reject(new Error(`It never said ${pattern}: ${output.stderr}`)));
+      look();
+    });
+  return { child, output, ended, says };
+}
+
+/** results.json without what depends on the clock. */
+export const timeless = (json) =>
+  JSON.parse(json, (key, value) => (/^(seconds|peakMegabytes)$/.test(key) ? undefined : value));
 
 export const newsloom = (...words) => newsloomOn({}, words);
 

@@ -140,12 +140,22 @@ describe('a model that runs elsewhere', () => {
     );
     expect(runs.map(({ model }) => model)).toEqual(['dkn', 'dkn-1', 'mine']);
     expect(runs[0].test).toEqual(exported.test);
-    expect(runs[2].test).toEqual({ ...exported.test, pooledAuc: null, acc: null, logLoss: null });
+    expect(runs[2].test).toEqual({
+      ...exported.test,
+      pooledAuc: null,
+      acc: null,
+      logLoss: null,
+      calibrationError: null,
+    });
   });
 
   const lines = Array.from({ length: 40 }, (_, index) => `${161 + index} [1,2,3,4,5,6]`);
   test.each([
-    ['a missing impression', lines.slice(1), '1 of the 40 test impressions have no line, such as "161"'],
+    [
+      'a missing impression',
+      lines.slice(1),
+      '1 of the 40 impressions of the test part have no line, such as "161"',
+    ],
     ['another split', ['7 [1,2]', ...lines], 'mine.txt:1: impression "7" is not in the test part'],
     ['a repeated line', [...lines, lines[0]], 'mine.txt:41: impression "161" has a line above'],
     ['too few ranks', lines.with(1, '162 [1,2]'), 'has 6 candidates, but this line has 2 ranks'],

@@ -119,3 +119,23 @@ test('only the LSTM sees the order of clicks', () => {
   expect(plain[0]).toEqual(near(plain[1]));
   expect(recurrent[0]).not.toEqual(near(recurrent[1]));
 });
+
+test('without graph attention, a hop is the mean of its tails', () => {
+  const graph = {
+    entityIds: ['a', 'b', 'c'],
+    relationIds: ['r'],
+    offsets: Int32Array.of(0, 1, 3, 3),
+    relations: Int32Array.of(0, 0, 0),
+    tails: Int32Array.of(1, 2, 2),
+  };
+  const knowledge = { graph, entityVectors: [[1], [4], [7]], entities: [[0, 1]] };
+  const entityHalf = (graphAttention) =>
+    new TopicPropagationEncoder(
+      { dimensions: 2, entityDimensions: 1, knowledge },
+      { ...AS_PRINTED, hops: 1, graphAttention },
+    )
+      .encode({ vectors: tf.tensor2d([[0, 2.5]]), histories: [[0]] })
+      .arraySync()[0][1];
+  expect(entityHalf(false)).toBeCloseTo((4 + 7 + 7) / 3, 5);
+  expect(entityHalf(true)).toBeGreaterThan(6.99);
+});

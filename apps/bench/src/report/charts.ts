@@ -22,7 +22,7 @@ function figure(caption: string, options: Plot.PlotOptions): Html {
   const chart = draw({
     width: WIDTH,
     height: 280,
-    marginLeft: 46,
+    marginLeft: 54,
     style: { fontSize: '11px' },
     ariaLabel: caption,
     ...options,
@@ -40,13 +40,12 @@ function intervals<Row extends Standing | SliceResult>(
   label: string,
   rows: Row[],
   colour: (row: Row) => string,
-  domain?: number[],
 ): Html {
   return figure(caption, {
     height: 56 + ROW_HEIGHT * rows.length,
     marginLeft: Math.min(170, 20 + 6.5 * Math.max(...rows.map(({ model }) => model.length))),
     marginBottom: 38,
-    x: { label, grid: true, domain, nice: true, ticks: 5 },
+    x: { label, grid: true, nice: true, ticks: 5 },
     y: { label: null, domain: rows.map(({ model }) => model), tickSize: 0 },
     color: { type: 'identity' },
     marks: [
@@ -86,19 +85,19 @@ function scatter(
   // A label that would overprint a better model's is left to the dot's tooltip.
   const labelled: number[] = [];
   for (const at of points.keys())
-    if (!labelled.some((other) => Math.abs(xs[other] - xs[at]) < 0.2 && Math.abs(ys[other] - ys[at]) < 0.06))
+    if (!labelled.some((other) => Math.abs(xs[other] - xs[at]) < 0.25 && Math.abs(ys[other] - ys[at]) < 0.05))
       labelled.push(at);
   return [
     figure(caption, {
       marginBottom: 38,
-      x: { ...x, inset: 32, ticks: 4 },
+      x: { ...x, insetLeft: 12, insetRight: 72, ticks: 4 },
       y: { label: TITLES[results.lead], grid: true, inset: 16 },
       color: { type: 'identity' },
       marks: [
         Plot.dot(points, { x: 'x', y: 'mean', fill: colourOf, r: 4, title: 'model' }),
         Plot.text(
           labelled.map((at) => points[at]),
-          { x: 'x', y: 'mean', text: 'model', dy: -10 },
+          { x: 'x', y: 'mean', text: 'model', dx: 8, textAnchor: 'start' },
         ),
       ],
     }),
@@ -120,8 +119,6 @@ export function tradeOffCharts(results: Results): Html[] {
 }
 
 export function sliceCharts({ slices, leaderboard }: Results): Html[] {
-  const bounds = slices.flatMap(({ mean, low, high }) => [mean, low, high]).filter(Number.isFinite);
-  const domain = [Math.min(...bounds), Math.max(...bounds)];
   const colour = ({ model }: SliceResult): string =>
     colourOf({ live: leaderboard.some((row) => row.model === model && row.live) });
   const captionOf = ({ by, slice, impressions }: SliceResult): string =>
@@ -132,7 +129,6 @@ export function sliceCharts({ slices, leaderboard }: Results): Html[] {
       'AUC',
       slices.filter((row) => captionOf(row) === caption),
       colour,
-      domain,
     ),
   );
 }

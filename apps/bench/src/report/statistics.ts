@@ -28,6 +28,11 @@ export interface SliceResult extends Interval {
   impressions: number;
 }
 
+/** Few readers or seeds can stretch an interval past what an AUC can be. */
+function bounded({ mean, low, high }: Interval): Interval {
+  return { mean, low: Math.max(0, low), high: Math.min(1, high) };
+}
+
 function slicesOf(split: Split): Record<string, Record<string, Slice>> {
   const { candidates, labels, histories, ids } = split.test;
   const isKnown = namedInTraining(split);
@@ -60,7 +65,7 @@ export class Statistics {
   }
 
   async interval(model: string, metric: TestedMetric = this.lead): Promise<Interval> {
-    return this.bootstrap.interval(await this.valuesOf(model, metric));
+    return bounded(this.bootstrap.interval(await this.valuesOf(model, metric)));
   }
 
   /** One family of paired tests: their p-values are corrected together. */
@@ -86,7 +91,7 @@ export class Statistics {
           const runs = (await this.valuesOf(model, 'auc')).map((values) => withinSlice(values, members));
           const impressions = runs[0].filter(Number.isFinite).length;
           if (impressions > 0)
-            results.push({ model, by, slice, impressions, ...this.bootstrap.interval(runs) });
+            results.push({ model, by, slice, impressions, ...bounded(this.bootstrap.interval(runs)) });
         }
       }
     }

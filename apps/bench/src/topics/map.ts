@@ -70,7 +70,7 @@ export function topicMap(
   const map = draw({
     width: 1050,
     height: 800,
-    margin: 50,
+    margin: 70,
     axis: null,
     color: { type: 'identity' },
     ariaLabel: 'A map of the articles',
