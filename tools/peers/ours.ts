@@ -86,8 +86,8 @@ const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
   async 'tf-idf'() {
     const texts = readJson();
     const { weights } = await timed(async () => {
-      const model = await TfIdf.fit(texts);
-      return model.weigh(model.fittedCounts);
+      const { model, counts } = await TfIdf.fitAndCount(texts);
+      return model.weigh(counts);
     });
     return [weights.reduce((sum, weight) => sum + weight, 0) / texts.length];
   },

@@ -69,6 +69,16 @@ export async function saveArtifact(path: string, format: ArtifactFormat, value: 
   await writeAtomically(path, withChecksum());
 }
 
+/** In place. A reviver would take five times as long on a catalogue's titles. */
+function withArrays(item: unknown, arrays: ArrayBufferView[]): unknown {
+  if (typeof item !== 'object' || item === null) return item;
+  const own = item as Record<string | number, unknown>;
+  if (typeof own.$array === 'number') return arrays[own.$array];
+  for (const key of Array.isArray(item) ? item.keys() : Object.keys(item))
+    if (typeof own[key] === 'object') own[key] = withArrays(own[key], arrays);
+  return item;
+}
+
 async function decode(file: FileHandle, path: string, format: ArtifactFormat): Promise<unknown> {
   const damaged = new InputError(`${path}: the file is damaged or cut short.`);
   const hash = createHash('sha256');
@@ -107,9 +117,7 @@ async function decode(file: FileHandle, path: string, format: ArtifactFormat): P
       `${path}: saved in ${format.kind} format ${header.version}, and this release reads format ${format.version}. Upgrade newsloom.`,
     );
   }
-  return JSON.parse(header.content, (_, item: { $array?: number } | null) =>
-    item?.$array === undefined ? item : arrays[item.$array],
-  );
+  return withArrays(JSON.parse(header.content), arrays);
 }
 
 export async function loadArtifact<Value>(path: string, format: ArtifactFormat): Promise<Value> {

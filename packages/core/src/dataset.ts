@@ -1,5 +1,5 @@
 import type { Graph } from './graph';
-import { listAt, selectLists, take, type Lists } from './lists';
+import { concatLists, listAt, selectLists, take, toLists, type Lists } from './lists';
 import type { Vectors } from './vectors';
 
 /** Articles by column. Everything else names an article by its row here. */
@@ -73,7 +73,7 @@ export interface Dataset {
   readerIds: readonly string[];
   /** The labelled logs, in the order train, validation, test. */
   parts: Impressions[];
-  unlabelled: Requests[];
+  unlabelled: (Requests & Pick<Impressions, 'ids'>)[];
   /** What the reader found that a user should hear of. */
   notes: string[];
 }
@@ -127,6 +127,22 @@ export function selectImpressions(log: Impressions, chosen: Int32Array): Impress
   const labels = new Uint8Array(values.length);
   chosen.forEach((impression, row) => labels.set(labelsAt(log, impression), offsets[row]));
   return { ids: Array.from(chosen, (impression) => log.ids[impression]), ...requests, labels };
+}
+
+/** One log after another. */
+export function concatImpressions(logs: Impressions[]): Impressions {
+  if (logs.length === 1) return logs[0];
+  const joined = (key: 'histories' | 'liked' | 'disliked' | 'candidates'): Lists =>
+    concatLists(logs.map((log) => log[key] ?? toLists(log.ids.map(() => []))));
+  return {
+    ids: logs.flatMap(({ ids }) => ids),
+    readers: toLists(logs.map(({ readers }) => readers)).values,
+    times: Float64Array.from(logs.flatMap(({ times }) => [...times])),
+    histories: joined('histories'),
+    ...(logs.some(({ liked }) => liked) && { liked: joined('liked'), disliked: joined('disliked') }),
+    candidates: joined('candidates'),
+    labels: new Uint8Array(Buffer.concat(logs.map(({ labels }) => labels))),
+  };
 }
 
 export function hasTimes({ times }: Requests): boolean {

@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -14,15 +14,24 @@ const MAX_TEXT_LENGTH = 500_000_000;
 const UNPACKING = { bytes: 2 ** 28, ratio: 200 };
 const MARKED_ENCODINGS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
-/** Writes the whole file or leaves the old one untouched. */
+type Write = (content: string | Iterable<string | Uint8Array>) => Promise<void>;
+
+/** Writes the whole file or leaves the old one untouched. `content` may be a function that writes it piece by piece. */
 export async function writeAtomically(
   path: string,
-  content: string | Iterable<string | Uint8Array>,
+  content: Parameters<Write>[0] | ((write: Write) => Promise<void>),
 ): Promise<void> {
   const temporary = `${path}.${randomUUID()}.tmp`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(temporary, content, { flush: true });
+    const file = await open(temporary, 'w');
+    try {
+      const write: Write = (piece) => writeFile(file, piece);
+      await (typeof content === 'function' ? content(write) : write(content));
+      await file.sync();
+    } finally {
+      await file.close();
+    }
     await rename(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => undefined);
@@ -83,10 +92,11 @@ export async function readWholeText(path: string): Promise<string> {
   return text;
 }
 
-/** Calls `onLine` for each line that is not blank. An InputError from it gains the file and line. */
+/** Calls `onLine` for each line that is not blank. An InputError from it gains the file and line. Reading waits for `afterLines`. */
 export async function readLines(
   path: string,
   onLine: (line: string, lineNumber: number) => void,
+  afterLines?: () => Promise<void>,
 ): Promise<void> {
   let lineNumber = 0;
   let rest = '';
@@ -103,6 +113,7 @@ export async function readLines(
     const lines = (rest + text).split(rest.endsWith('\r') || text.includes('\r') ? /\r\n|\n|\r(?!$)/ : '\n');
     rest = lines.pop() ?? '';
     lines.forEach(deliver);
+    await afterLines?.();
     if (rest.length > MAX_LINE_LENGTH) {
       throw InputError.at(
         path,

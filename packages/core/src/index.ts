@@ -1,3 +1,4 @@
+export * from './articles';
 export * from './artifact';
 export * from './dataset';
 export * from './errors';

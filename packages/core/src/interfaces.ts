@@ -1,4 +1,4 @@
-import type { Requests, TrainingData } from './dataset';
+import type { Catalogue, Requests, TrainingData } from './dataset';
 import type { Controls } from './progress';
 import type { Vectors } from './vectors';
 
@@ -43,7 +43,22 @@ export interface Feedback {
   clicked: Int32Array;
 }
 
+/** Articles and their scores, the best first. */
+export interface Shortlist {
+  rows: number[];
+  scores: number[];
+}
+
+export type Eligibility = (article: number) => boolean;
+
+/** Only `fit` and `score` are required. */
 export interface Recommender {
+  /** Every reader gets the same scores. */
+  readonly ignoresHistory?: boolean;
+  /** Its scores draw on the titles' entities, so a path in the graph can be a reason. */
+  readonly usesEntities?: boolean;
+  /** The model that a live one wraps. */
+  readonly content?: Recommender;
   /** After `fit`, where the model has any. */
   readonly topics?: Topics;
   /** How long feedback takes to reach `observe`. Default 60. */
@@ -60,6 +75,21 @@ export interface Recommender {
   ): Promise<{ scores: Float32Array; hasOpinion: Uint8Array }>;
   /** Makes it a live model. After `fit`, it is told of every impression, from the first of training on, once the delay has passed. */
   observe?(feedback: Feedback): void;
+  /** Drops what `observe` kept of one reader. */
+  forget?(reader: number): void;
+  /** What `restore` needs besides the catalogue: plain data and typed arrays. Saving needs both. */
+  snapshot?(controls?: Controls): unknown;
+  /** Takes the place of `fit`. */
+  restore?(snapshot: never, catalogue: Catalogue, controls?: Controls): void | Promise<void>;
+  /** The articles at `rows` are new, or have changed. If it throws, the model is as it was. */
+  update?(catalogue: Catalogue, rows: Int32Array, controls?: Controls): void | Promise<void>;
+  /** The best of the whole catalogue for one request, where there is a quicker way than to score it all. */
+  top?(request: Requests, count: number, isEligible: Eligibility, controls?: Controls): Promise<Shortlist>;
+  /** The articles that are most like one, by the model's own vectors. */
+  similar?(article: number, count: number, isEligible: Eligibility, controls?: Controls): Promise<Shortlist>;
+  vectorsOf?(articles: Int32Array, controls?: Controls): Promise<Vectors>;
+  /** The concepts behind an article's score for one of the requests, the weightiest first. */
+  explain?(requests: Requests, request: number, article: number): { labels: string[]; weight: number }[];
   /** Frees memory that garbage collection cannot. */
   dispose?(): void;
 }

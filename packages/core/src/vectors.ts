@@ -1,5 +1,5 @@
 import { InputError } from './errors';
-import { listAt, listCount, ListsBuilder, range, type Lists } from './lists';
+import { countWith, listAt, listCount, ListsBuilder, placeLists, range, type Lists } from './lists';
 
 /** A row-major matrix: one vector a row. */
 export interface Vectors {
@@ -103,6 +103,26 @@ export function selectRows(vectors: Vectors, rows: ArrayLike<number>): Vectors {
   return selected;
 }
 
+/** Like `placeLists`. */
+export function placeRows(old: Vectors, changed: Vectors, rows: Int32Array): Vectors {
+  const placed = zeroVectors(countWith(old.rows, rows), old.dimensions);
+  placed.data.set(old.data);
+  rows.forEach((row, at) => rowOf(placed, row).set(rowOf(changed, at)));
+  return placed;
+}
+
+/** Like `placeLists`. */
+export function placeSparseRows(old: SparseVectors, changed: SparseVectors, rows: Int32Array): SparseVectors {
+  const [own, others] = [old, changed].map(({ offsets, weights }) => ({
+    offsets,
+    values: new Int32Array(weights.buffer, weights.byteOffset, weights.length),
+  }));
+  return {
+    ...placeLists(old, changed, rows),
+    weights: new Float32Array(placeLists(own, others, rows).values.buffer),
+  };
+}
+
 export function dot(left: Float32Array, right: Float32Array): number {
   let sum = 0;
   for (let index = 0; index < left.length; index++) sum += left[index] * right[index];
@@ -172,13 +192,17 @@ export function unitSums({ offsets, values, weights }: SparseVectors, groups: Li
 }
 
 /** The positions of the `count` highest scores, best first; the earlier position wins a tie. */
-export function topIndices(scores: ArrayLike<number>, count: number): number[] {
+export function topIndices(
+  scores: ArrayLike<number>,
+  count: number,
+  isEligible?: (index: number) => boolean,
+): number[] {
   const trim = (indices: number[]): number[] =>
     indices.sort((left, right) => scores[right] - scores[left] || left - right).slice(0, count);
   let best: number[] = [];
   let threshold = -Infinity;
   for (let index = 0; index < scores.length && count > 0; index++) {
-    if (scores[index] > threshold && best.push(index) >= 2 * count) {
+    if (scores[index] > threshold && isEligible?.(index) !== false && best.push(index) >= 2 * count) {
       best = trim(best);
       threshold = scores[best[count - 1]];
     }

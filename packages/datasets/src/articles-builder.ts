@@ -1,10 +1,4 @@
-import { IdIndex, ListsBuilder, type Articles } from '@newsloom/core';
-
-export interface Mention {
-  id: string;
-  /** The words by which the title names it. */
-  surfaceForms: readonly string[];
-}
+import { IdIndex, ListsBuilder, type Articles, type Mention } from '@newsloom/core';
 
 export interface ArticleRecord {
   id: string;
@@ -12,15 +6,20 @@ export interface ArticleRecord {
   abstract?: string;
   category?: string;
   subcategory?: string;
-  entities?: Iterable<Mention>;
+  entities?: readonly Mention[];
   publishedAt?: number;
+}
+
+/** Categories are the same in any letter case. */
+export function categoryName(name: string): string {
+  return name.normalize('NFKC').toLowerCase();
 }
 
 /** Numbers articles, categories and entities. Describe every article before a log names one. */
 export class ArticlesBuilder {
-  readonly entityIndex: IdIndex = new IdIndex();
+  readonly entityIndex: IdIndex;
   private readonly articleIndex: IdIndex = new IdIndex();
-  private readonly categoryIndex: IdIndex = new IdIndex();
+  private readonly categoryIndex: IdIndex;
   private readonly titles: string[] = [];
   private readonly abstracts: string[] = [];
   private readonly surfaceForms: (readonly string[])[] = [];
@@ -30,6 +29,15 @@ export class ArticlesBuilder {
 
   /** Articles that came again, and how many of those had another title. The first is kept. */
   readonly repeats: { all: number; retitled: number } = { all: 0, retitled: 0 };
+
+  /** Entities and categories that have their numbers already. */
+  constructor(entityIds: readonly string[] = [], categoryNames: readonly string[] = []) {
+    [this.entityIndex, this.categoryIndex] = [new IdIndex(entityIds), new IdIndex(categoryNames)];
+  }
+
+  get ids(): readonly string[] {
+    return this.articleIndex.ids;
+  }
 
   get count(): number {
     return this.articleIndex.size;
@@ -60,8 +68,8 @@ export class ArticlesBuilder {
     publishedAt = NaN,
     ...sections
   }: ArticleRecord): number {
-    const [category, subcategory] = [sections.category, sections.subcategory].map((name) =>
-      name?.normalize('NFKC').toLowerCase(),
+    const [category, subcategory] = [sections.category, sections.subcategory].map(
+      (name) => name && categoryName(name),
     );
     this.titles.push(title);
     this.abstracts.push(abstract);

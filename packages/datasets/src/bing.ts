@@ -1,7 +1,6 @@
 // DKN's Bing News: rows of reader, title, label and id:name entities, with no times and no impressions.
-import { IdIndex, InputError, quote, Random, type Impressions } from '@newsloom/core';
+import { IdIndex, InputError, quote, Random, type Impressions, type Mention } from '@newsloom/core';
 import { join } from 'node:path';
-import type { Mention } from './articles-builder';
 import type { Folder } from './folder';
 import { ImpressionsBuilder } from './impressions-builder';
 import { readRecords, type RecordFormat } from './mind/records';

@@ -1,5 +1,4 @@
-import { InputError, quote, wikidataId } from '@newsloom/core';
-import type { Mention } from './articles-builder';
+import { InputError, quote, wikidataId, type Mention } from '@newsloom/core';
 import { listIn, textOf } from './tables/values';
 
 function toMention(item: unknown): Mention {

@@ -1,7 +1,7 @@
 // NeMig: a log like MIND's without times, and articles and a graph in almost valid N-Triples.
-import { InputError, MAX_LINE_LENGTH, readText, wikidataId } from '@newsloom/core';
+import { InputError, MAX_LINE_LENGTH, readText, wikidataId, type Mention } from '@newsloom/core';
 import { join } from 'node:path';
-import type { ArticleRecord, Mention } from './articles-builder';
+import type { ArticleRecord } from './articles-builder';
 import type { Folder } from './folder';
 import { parseRdf } from './knowledge/rdf';
 import { readBehaviors } from './mind/behaviors';
@@ -61,7 +61,7 @@ export function nemigFormat(folder: Folder): Format {
     async readLogs(reading) {
       if (!log)
         throw new InputError(`${join(folder.path, 'behaviors.tsv')}: no such file. It holds the click log.`);
-      reading.addLog(log, await readBehaviors(log, reading, false));
+      reading.addLog(log, await readBehaviors(log, reading, { hasTimes: false }));
     },
   };
 }

@@ -1,11 +1,4 @@
-import {
-  IdIndex,
-  withoutLabels,
-  type Controls,
-  type Dataset,
-  type Impressions,
-  type Requests,
-} from '@newsloom/core';
+import { IdIndex, withoutLabels, type Controls, type Dataset, type Impressions } from '@newsloom/core';
 import { ArticlesBuilder } from './articles-builder';
 import { KnowledgeBuilder } from './knowledge/builder';
 import type { ARTICLE_COLUMNS } from './plain/articles';
@@ -31,7 +24,7 @@ export class Reading {
   readonly knowledge: KnowledgeBuilder;
   readonly readers: IdIndex = new IdIndex();
   readonly parts: Impressions[] = [];
-  readonly unlabelled: Requests[] = [];
+  readonly unlabelled: Dataset['unlabelled'] = [];
   readonly notes: string[] = [];
   candidates: Dataset['candidates'] = 'shown';
   reactions?: Dataset['reactions'];
@@ -43,7 +36,7 @@ export class Reading {
   addLog(path: string, { log, isLabelled }: { log: Impressions; isLabelled: boolean }): void {
     if (isLabelled) this.parts.push(log);
     else {
-      this.unlabelled.push(withoutLabels(log));
+      this.unlabelled.push({ ...withoutLabels(log), ids: log.ids });
       this.notes.push(`${path} has no labels, so it is left out of the split.`);
     }
   }
@@ -61,4 +54,6 @@ export interface Format {
   logFiles: string[];
   readArticles(reading: Reading): Promise<void>;
   readLogs(reading: Reading): Promise<void>;
+  /** Instead of `readLogs`, where the format allows it. */
+  streamLastLog?(reading: Reading, onBatch: (log: Impressions) => Promise<void>): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import {
+  concatImpressions,
   hasTimes,
   InputError,
   Random,
@@ -19,12 +20,12 @@ export interface Split extends TrainingData {
 /** The split does not follow a run's seed, so that all runs share one test set. */
 const SPLIT_SEED = 1;
 
-/** Cuts a log at the given fifths. Each piece keeps the order of the file. */
-function cut(log: Impressions, fifths: number[]): Impressions[] {
+/** Cuts a log at the given tenths. Each piece keeps the order of the file. */
+function cut(log: Impressions, tenths: number[]): Impressions[] {
   const order = range(log.ids.length);
   if (hasTimes(log)) order.sort((left, right) => log.times[left] - log.times[right] || left - right);
   else new Random(SPLIT_SEED).shuffle(order);
-  const bounds = [0, ...fifths, 5].map((fifth) => Math.floor((order.length * fifth) / 5));
+  const bounds = [0, ...tenths, 10].map((tenth) => Math.floor((order.length * tenth) / 10));
   return bounds.slice(1).map((end, piece) => selectImpressions(log, order.slice(bounds[piece], end).sort()));
 }
 
@@ -46,18 +47,32 @@ function fittableArticles(
   );
 }
 
-/** Three parts are taken as they are. Of two, the first gives its latest fifth to validation. One log is cut 60 : 20 : 20. */
-export function splitDataset(dataset: Dataset): Split {
-  const { parts, catalogue } = dataset;
+function labelledParts({ name, parts }: Dataset): Impressions[] {
   if (parts.length === 0)
     throw new InputError(
-      `${dataset.name} has no labelled log. Each candidate needs -1 (clicked) or -0 after its id.`,
+      `${name} has no labelled log. Each candidate needs -1 (clicked) or -0 after its id.`,
     );
+  return parts;
+}
+
+/** For a model that is to be used: no test part, the latest tenth validates, and every title may be fitted. */
+export function splitForTraining(dataset: Dataset): TrainingData {
+  const { name, catalogue } = dataset;
+  const [train, validation] = cut(concatImpressions(labelledParts(dataset)), [9]);
+  if (train.ids.length === 0)
+    throw new InputError(`${name} has too few impressions to train and to validate.`);
+  return { catalogue, train, validation, fittable: range(catalogue.articles.describedCount) };
+}
+
+/** Three parts are taken as they are. Of two, the first gives its latest fifth to validation. One log is cut 60 : 20 : 20. */
+export function splitDataset(dataset: Dataset): Split {
+  const { catalogue } = dataset;
+  const parts = labelledParts(dataset);
   const [train, validation, test] =
     parts.length === 1
-      ? cut(parts[0], [3, 4])
+      ? cut(parts[0], [6, 8])
       : parts.length === 2
-        ? [...cut(parts[0], [4]), parts[1]]
+        ? [...cut(parts[0], [8]), parts[1]]
         : parts;
   if ([train, validation, test].some(({ ids }) => ids.length === 0)) {
     throw new InputError(

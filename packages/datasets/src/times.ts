@@ -142,3 +142,12 @@ export class TimeColumn {
     return readings;
   }
 }
+
+/** One time, in any spelling that a column may have, as epoch milliseconds. */
+export function parseTime(text: string): number {
+  const column = new TimeColumn();
+  column.add(text.trim(), 1);
+  const [time] = column.build('The time');
+  if (Number.isNaN(time)) throw new InputError('expected a time, but it is empty.');
+  return time;
+}

@@ -8,6 +8,7 @@ import {
   saveArtifact,
   splitControls,
   withDefaults,
+  zeroVectors,
   type Controls,
   type Vectors,
 } from '@newsloom/core';
@@ -34,9 +35,13 @@ export interface Doc2VecOptions extends EmbeddingOptions {
   trainWords?: boolean;
 }
 
-interface Stored {
+/** A model as plain data and typed arrays. */
+export interface Doc2VecSnapshot {
   settings: EmbeddingSettings & Architecture;
   weights: Weights;
+}
+
+interface Stored extends Doc2VecSnapshot {
   customTokenizer: boolean;
 }
 
@@ -89,6 +94,19 @@ export class Doc2Vec {
         `${path}: this model was fitted with a custom tokenizer. Pass it as { tokenizer }.`,
       );
     return new Doc2Vec(settings, weights, tokenizer, threads);
+  }
+
+  static restore(
+    { settings, weights }: Doc2VecSnapshot,
+    { tokenizer, threads }: Pick<EmbeddingOptions, 'tokenizer' | 'threads'> = {},
+  ): Doc2Vec {
+    return new Doc2Vec(settings, weights, tokenizer, threads);
+  }
+
+  /** All that `infer` needs, to keep inside a file of your own. The fitted texts' vectors are left out. */
+  snapshot(): Doc2VecSnapshot {
+    const { settings, weights } = this;
+    return { settings, weights: { ...weights, documents: zeroVectors(0, settings.dimensions) } };
   }
 
   /** Vectors for any texts, with the words frozen. A text always gets the same vector. */

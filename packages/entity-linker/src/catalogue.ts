@@ -1,9 +1,10 @@
 import {
   forEachRow,
   IdIndex,
-  listAt,
   ListsBuilder,
+  mentionsOf,
   range,
+  withEntities,
   type Catalogue,
   type Controls,
 } from '@newsloom/core';
@@ -17,27 +18,22 @@ export interface CatalogueOptions extends Controls {
   threshold?: number;
 }
 
-function annotationsOf({ articles, entityIds }: Catalogue): AnnotatedText[] {
-  const { titles, entities, surfaceForms, describedCount } = articles;
-  return titles.slice(0, describedCount).map((text, article) => ({
-    text,
-    entities: Array.from(listAt(entities, article), (entity, place) => ({
-      id: entityIds[entity],
-      surfaceForms: surfaceForms?.[entities.offsets[article] + place] ?? [],
-    })),
-  }));
+function annotationsOf(catalogue: Catalogue): AnnotatedText[] {
+  const { titles, describedCount } = catalogue.articles;
+  return titles
+    .slice(0, describedCount)
+    .map((text, article) => ({ text, entities: mentionsOf(catalogue, article) }));
 }
 
-/** The catalogue, with entities found in each title that has none. Its labels are the dictionary. */
-export async function linkCatalogue(
-  catalogue: Catalogue,
+/** A linker whose dictionary is the catalogue's labels, and the names in `annotated`. */
+export function linkerFor(
+  { articles, graph, labels = new Map() }: Catalogue,
   options: CatalogueOptions = {},
-): Promise<Catalogue> {
-  const { articles, graph, entityVectors } = catalogue;
+): EntityLinker {
   const { fittable = range(articles.describedCount), annotated, threshold } = options;
   const relations = new Set(graph?.relationIds);
-  const linker = new EntityLinker({
-    labels: [...(catalogue.labels ?? [])].filter(([id]) => !relations.has(id) && !/^P\d+$/.test(id)),
+  return new EntityLinker({
+    labels: [...labels].filter(([id]) => !relations.has(id) && !/^P\d+$/.test(id)),
     annotated: annotated && annotationsOf(annotated),
     texts: Array.from(fittable).flatMap((article) => [
       articles.titles[article],
@@ -46,37 +42,26 @@ export async function linkCatalogue(
     graph,
     threshold,
   });
-  const [entityIndex, entities, surfaceForms] = [
-    new IdIndex(catalogue.entityIds),
-    new ListsBuilder(),
-    [] as (readonly string[])[],
-  ];
+}
+
+/** The catalogue, with entities found in each title that has none. Its labels are the dictionary. */
+export async function linkCatalogue(
+  catalogue: Catalogue,
+  options: CatalogueOptions = {},
+): Promise<Catalogue> {
+  const { articles } = catalogue;
+  const linker = linkerFor(catalogue, options);
+  const [entityIndex, entities] = [new IdIndex(catalogue.entityIds), new ListsBuilder()];
+  const surfaceForms: (readonly string[])[] = [];
   const linkTitle = (article: number): void => {
-    const own = listAt(articles.entities, article);
-    const forms = new Map(
-      Array.from(own, (entity, place) => [
-        entity,
-        articles.surfaceForms?.[articles.entities.offsets[article] + place] ?? [],
-      ]),
-    );
-    for (const { id, text } of own.length > 0 ? [] : linker.link(articles.titles[article]))
-      forms.set(entityIndex.add(id), [...new Set(forms.get(entityIndex.add(id))).add(text)]);
-    entities.addList([...forms.keys()]);
-    surfaceForms.push(...forms.values());
+    const own = mentionsOf(catalogue, article);
+    const mentions = own.length > 0 ? own : linker.mentions(articles.titles[article]);
+    entities.addList(mentions.map(({ id }) => entityIndex.add(id)));
+    for (const mention of mentions) surfaceForms.push(mention.surfaceForms);
   };
   await forEachRow(articles.ids.length, linkTitle, options);
-
-  // An entity that is new to the catalogue has no triples and no vector.
-  const { ids: entityIds, size } = entityIndex;
-  const offsets = new Int32Array(size + 1).fill(graph?.tails.length ?? 0);
-  offsets.set(graph?.offsets ?? []);
-  const data = new Float32Array(size * (entityVectors?.dimensions ?? 0));
-  data.set(entityVectors?.data ?? []);
   return {
-    ...catalogue,
+    ...withEntities(catalogue, entityIndex.ids),
     articles: { ...articles, entities: entities.build(), surfaceForms },
-    entityIds,
-    graph: graph && { ...graph, entityIds, offsets },
-    entityVectors: entityVectors && { ...entityVectors, rows: size, data },
   };
 }

@@ -1,5 +1,5 @@
 export { InputError } from '@newsloom/core';
-export { linkCatalogue, type CatalogueOptions } from './catalogue';
+export { linkCatalogue, linkerFor, type CatalogueOptions } from './catalogue';
 export { buildGraph, type GraphOptions, type GraphReport } from './graph/build';
 export { dumpSource } from './graph/dump';
 export type { WikidataSource } from './graph/source';

@@ -1,4 +1,4 @@
-import { checkNumber, InputError, type Graph } from '@newsloom/core';
+import { checkNumber, InputError, type Graph, type Mention } from '@newsloom/core';
 import { Coherence } from './coherence';
 import { Dictionary, Origin, type Match } from './dictionary';
 import { contextFactor, isWhole, likelihoodOf, usualLikelihood, type Context } from './likelihood';
@@ -7,7 +7,7 @@ import { isSentenceCase, startsSentence, tokensOf } from './tokens';
 export interface AnnotatedText {
   text: string;
   /** All of its entities, each with the words that name it there. */
-  entities: readonly { id: string; surfaceForms: readonly string[] }[];
+  entities: readonly Mention[];
 }
 
 export interface LinkerSources {
@@ -105,6 +105,13 @@ export class EntityLinker {
         ? [{ id, text: text.slice(start, end), start, end, likelihood }]
         : [];
     });
+  }
+
+  /** Each entity that `link` finds, once. */
+  mentions(text: string): Mention[] {
+    const forms = new Map<string, Set<string>>();
+    for (const link of this.link(text)) forms.set(link.id, new Set(forms.get(link.id)).add(link.text));
+    return Array.from(forms, ([id, names]) => ({ id, surfaceForms: [...names] }));
   }
 
   /** The likeliest entity of each longest name, however unlikely the name is to mean one. */

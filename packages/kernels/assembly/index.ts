@@ -9,6 +9,7 @@ export { mergeLanes } from './embedding/lanes';
 export { scoreEntities } from './embedding/translation';
 export { trainTranslations } from './embedding/translation-training';
 export { inferDocuments, trainWordVectors } from './embedding/word-vectors';
+export { boundProducts } from './neighbours/byte-scan';
 export { ageNeighbours, joinCandidates, sampleCandidates } from './neighbours/descent';
 export { joinAll, startNeighbourLists } from './neighbours/join';
 export { joinSubtrees, splitProjectionNodes } from './neighbours/projection-tree';

@@ -4,11 +4,18 @@ const MAX_STEPS = 50;
 /** Keeps the fit finite where the scores separate the labels, or are all equal. */
 const RIDGE = 1e-6;
 
-/** Turns scores into click probabilities. */
-export type Calibration = (scores: Scores) => Float64Array;
+/** Turns scores into click probabilities: σ(slope · score + bias). */
+export type Calibration = ((scores: Scores) => Float64Array) & { slope: number; bias: number };
 
 function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit));
+}
+
+/** A calibration from the two numbers of one that was fitted. */
+export function toCalibration({ slope, bias }: Pick<Calibration, 'slope' | 'bias'>): Calibration {
+  const calibrate = (scores: Scores): Float64Array =>
+    new Float64Array(scores).map((score) => sigmoid(slope * score + bias));
+  return Object.assign(calibrate, { slope, bias });
 }
 
 /** Platt scaling: p = σ(a·score + b), by Newton's method. With `balanced`, clicks and non-clicks weigh the same in total. */
@@ -52,6 +59,5 @@ export function fitCalibration(
     bias -= biasStep / Math.max(1, length);
     if (length < 1e-7) break;
   }
-  return (given) =>
-    Float64Array.from(given).map((score) => sigmoid(slope * (score - mean) * sharpness + bias));
+  return toCalibration({ slope: slope * sharpness, bias: bias - slope * sharpness * mean });
 }

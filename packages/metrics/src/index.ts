@@ -16,8 +16,9 @@ export {
   type Interval,
   type Values,
 } from './bootstrap';
-export { fitCalibration, type Calibration } from './calibration';
+export { fitCalibration, toCalibration, type Calibration } from './calibration';
 export type { Labels, Outcomes, OutcomesInput, Scores } from './outcomes';
 export { balancedAccuracy, calibrationError, logLoss } from './probability';
 export { meanAveragePrecision, mrr, ndcg, rankingMetrics, topKMetrics, type RankMetrics } from './ranking';
+export { rankCandidates } from './ranks';
 export { slicesByClick, slicesByHistory, withinSlice, type Slice } from './slices';

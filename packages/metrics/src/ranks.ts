@@ -5,7 +5,7 @@ import type { Scores } from './outcomes';
 const SHORT_LIST = 96;
 
 /** Each candidate's rank within its impression, from 1. Ties fall in a seeded random order, since position can carry the label. */
-export function rankCandidates(offsets: ArrayLike<number>, scores: Scores, seed: number): Int32Array {
+export function rankCandidates(offsets: ArrayLike<number>, scores: Scores, seed: number = 1): Int32Array {
   const random = new Random(seed, scores.length);
   const ranks = new Int32Array(scores.length);
   const positions = range(scores.length);

@@ -4,10 +4,13 @@ import type { ModelOptions } from './model';
 import { Blueprint } from './neural/blueprint';
 import { NeuralRecommender } from './neural/neural-recommender';
 import { resolveSettings, type NeuralOverrides, type NeuralSettings } from './neural/settings';
+import type { Choice } from './parts/kind';
 import { Registry, type Parts } from './parts/registry';
 import { PRESETS } from './presets';
 
 export type PresetName = keyof typeof PRESETS;
+
+export const LIVE_MODEL = 'nrteh-live';
 
 export function isPreset(name: string): name is PresetName {
   return Object.hasOwn(PRESETS, name);
@@ -22,9 +25,34 @@ export function settingsOf(
   return resolveSettings([PRESETS[preset], ...layers], new Registry(parts));
 }
 
+/** The model that a live one wraps, from its option `content`. */
+export function contentChoice(content: unknown): Choice {
+  return { name: 'nrteh', ...(typeof content === 'string' ? { name: content } : (content as object)) };
+}
+
+/** Any model with every default filled in, so that it stays the same model when defaults change. */
+export function resolveModel({ name, ...given }: Choice, registry: Registry): Choice {
+  checkChoice('model', name, registry.modelNames);
+  if (isPreset(name)) return { name, ...resolveSettings([PRESETS[name], given], registry) };
+  const choice = registry.check('model', { ...given, name });
+  return name === LIVE_MODEL
+    ? { ...choice, content: resolveModel(contentChoice(choice.content), registry) }
+    : choice;
+}
+
+export function buildModel(choice: Choice, registry: Registry, options: ModelOptions): Recommender {
+  const { name, ...settings } = choice;
+  if (isPreset(name))
+    return new NeuralRecommender(new Blueprint(settings as NeuralSettings, registry, options));
+  const create = (inner: Choice): Recommender => buildModel(resolveModel(inner, registry), registry, options);
+  return registry.choose('model', choice, options.seed).build({ tf, create, backend: options.backend });
+}
+
 export interface RecommenderOptions extends Partial<ModelOptions>, NeuralOverrides {
   /** Your own kinds of parts and models, which can then be chosen by name. */
   parts?: Parts | readonly Parts[];
+  /** The options of a model that is no preset. */
+  [option: string]: unknown;
 }
 
 /** Every name and option is checked here, before anything is trained. */
@@ -33,10 +61,9 @@ export function createRecommender(
   { seed = 1, cacheFolder, backend, parts, ...overrides }: RecommenderOptions = {},
 ): Recommender {
   const registry = new Registry(parts);
-  checkChoice('model', name, registry.modelNames);
-  checkInteger('seed', seed, 0);
-  if (!isPreset(name))
-    return registry.choose('model', registry.check('model', { ...overrides, name }), seed).build({ tf });
-  const settings = resolveSettings([PRESETS[name], overrides], registry);
-  return new NeuralRecommender(new Blueprint(settings, registry, { seed, cacheFolder, backend }));
+  return buildModel(resolveModel({ ...overrides, name }, registry), registry, {
+    seed: checkInteger('seed', seed, 0),
+    cacheFolder,
+    backend,
+  });
 }

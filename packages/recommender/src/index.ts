@@ -8,7 +8,15 @@ export {
 } from '@newsloom/core';
 export { enableFastMath } from '@newsloom/kernels';
 export { parseOptions } from '@newsloom/layers';
-export { createRecommender, isPreset, settingsOf, type PresetName, type RecommenderOptions } from './create';
+export {
+  contentChoice,
+  createRecommender,
+  isPreset,
+  LIVE_MODEL,
+  settingsOf,
+  type PresetName,
+  type RecommenderOptions,
+} from './create';
 export type { Features, LaterInputs } from './features/features';
 export { CODE_ID } from './generated/source-id';
 export { checkTimes, scoreLogs } from './live/replay';
@@ -21,3 +29,21 @@ export type { Checks } from './contract/checks';
 export { partContract } from './contract/parts';
 export { recommenderContract } from './contract/recommender';
 export { listChoices, type KindListing, type Listing, type OptionListing } from './listing';
+export type { Recommendation } from './serving/answers';
+export type { Explanation } from './serving/explanation';
+export {
+  articleSchema,
+  explainSchema,
+  idSchema,
+  rankSchema,
+  recommendSchema,
+  similarSchema,
+  timeSchema,
+  type ExplainQuery,
+  type NewArticle,
+  type RankQuery,
+  type ReaderEvent,
+  type RecommendQuery,
+  type SimilarQuery,
+} from './serving/schemas';
+export { TrainedModel, type LoadOptions } from './serving/trained-model';

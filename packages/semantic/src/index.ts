@@ -8,7 +8,7 @@ export {
   type RankOptions,
 } from './model';
 export { MODELS, optionsOf, SEMANTIC_NAMES, type SemanticName } from './models';
-export { SemanticRecommender } from './recommender';
+export { SemanticRecommender, type SemanticSnapshot } from './recommender';
 export type { Reason } from './scorer';
 export type { SemanticOptions } from './settings';
 export type { CoOccurrence } from './sources/co-occurrence';

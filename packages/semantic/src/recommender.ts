@@ -5,9 +5,11 @@ import {
   listAt,
   listCount,
   outcomesOf,
+  placeLists,
   range,
   selectImpressions,
   Stage,
+  type Catalogue,
   type Controls,
   type FitReport,
   type Impressions,
@@ -22,6 +24,8 @@ import { MODELS, optionsOf, SEMANTIC_NAMES, type Definition, type SemanticName }
 import type { Parameters, Reader, Reason, Scorer } from './scorer';
 import { checkOptions, type SemanticOptions } from './settings';
 import { checkNeed, Sources, type SourceData } from './sources/sources';
+import { synsetsIn } from './wordnet/senses';
+import { WordNet } from './wordnet/wordnet';
 
 /** Parameters are fitted on an even sample of this many validation impressions. */
 const MOST_FOR_FITTING = 1500;
@@ -31,6 +35,8 @@ const NONE = new Int32Array();
 
 /** Requests that may also have each reader's tags, as concepts. */
 export type TaggedRequests = Requests & { tags?: Lists };
+
+export type SemanticSnapshot = Omit<SourceData, 'catalogue'> & { parameters: Parameters };
 
 /** Tries each value of each parameter in turn, and keeps what does better. */
 async function ascend(
@@ -81,15 +87,13 @@ export class SemanticRecommender implements Recommender {
   ): Promise<FitReport> {
     const began = performance.now();
     await this.check(data);
-    const sources = (this.sources = new Sources(data, this.settings.sources, controls));
+    const sources = new Sources(data, this.settings.sources, controls);
     this.parameters = { ...optionsOf(this.name).defaults, ...this.settings.given };
-    const build = async (): Promise<Scorer[]> =>
-      Promise.all(this.definition.components.map((component) => component.build(sources, this.parameters)));
-    this.scorers = await build();
+    await this.build(sources, this.parameters);
     const built = performance.now();
     if (data.validation) {
       await this.fitParameters(sources, data.validation, controls);
-      this.scorers = await build();
+      await this.build(sources, this.parameters);
     }
     const countsInCorpus = this.name.startsWith('bing') && !this.settings.sources.coOccurrence;
     return {
@@ -133,6 +137,40 @@ export class SemanticRecommender implements Recommender {
       }
     });
     return [...merged.values()].sort((left, right) => right.weight - left.weight);
+  }
+
+  snapshot(): SemanticSnapshot {
+    this.built();
+    const { data, titleSynsets: synsets } = this.sources as Sources;
+    // Only the communities of readers need their histories.
+    const train =
+      this.name.startsWith('up') && data.train
+        ? { readers: data.train.readers, histories: data.train.histories }
+        : undefined;
+    return { parameters: this.parameters, fittable: data.fittable, train, synsets };
+  }
+
+  restore(
+    { parameters, ...data }: SemanticSnapshot,
+    catalogue: Catalogue,
+    controls: Controls = {},
+  ): Promise<void> {
+    return this.build(new Sources({ ...data, catalogue }, this.settings.sources, controls), parameters);
+  }
+
+  async update(catalogue: Catalogue, rows: Int32Array, controls?: Controls): Promise<void> {
+    const { synsets, ...rest } = this.snapshot();
+    const titles = Array.from(rows, (row) => catalogue.articles.titles[row]);
+    const found =
+      synsets && placeLists(synsets, (await synsetsIn(titles, await WordNet.load(), controls)).synsets, rows);
+    await this.restore({ ...rest, synsets: found }, catalogue, controls);
+  }
+
+  private async build(sources: Sources, parameters: Parameters): Promise<void> {
+    this.scorers = await Promise.all(
+      this.definition.components.map((component) => component.build(sources, parameters)),
+    );
+    [this.sources, this.parameters] = [sources, parameters];
   }
 
   private built(): Scorer[] {

@@ -1,4 +1,4 @@
-import { listCount, type IdIndex, type Lists, type SparseVectors } from '@newsloom/core';
+import { IdIndex, listCount, type Lists, type SparseVectors } from '@newsloom/core';
 import { buildVocabulary, encodeTexts, type EncodingOptions, type Text } from './vocabulary';
 
 /** Up to this many words, insertion beats the cost of calling the built-in sort. */
@@ -30,26 +30,44 @@ function countTerms({ offsets, values: words }: Lists): SparseVectors {
   return { offsets, values: words.slice(0, entries), weights: counts.slice(0, entries) };
 }
 
+type FitOptions = EncodingOptions & { minCount?: number };
+
+export interface TfIdfSnapshot {
+  words: readonly string[];
+  idf: Float32Array;
+}
+
 /** weight = count · (1 + ln((1 + N) / (1 + document frequency))), with rows scaled to length 1. */
 export class TfIdf {
   private constructor(
     readonly words: IdIndex,
     readonly idf: Float32Array,
-    /** What `count` gives for the fitted texts. */
-    readonly fittedCounts: SparseVectors,
     private readonly options: EncodingOptions,
   ) {}
 
-  static async fit(
+  static async fit(texts: readonly Text[], options: FitOptions = {}): Promise<TfIdf> {
+    return (await TfIdf.fitAndCount(texts, options)).model;
+  }
+
+  /** Also gives what `count` would for the same texts, without reading them again. */
+  static async fitAndCount(
     texts: readonly Text[],
-    options: EncodingOptions & { minCount?: number } = {},
-  ): Promise<TfIdf> {
+    options: FitOptions = {},
+  ): Promise<{ model: TfIdf; counts: SparseVectors }> {
     const { words, encoded } = await buildVocabulary(texts, options.minCount ?? 1, options);
     const frequencies = new Float32Array(words.size);
     const counts = countTerms(encoded);
     for (let at = 0; at < counts.values.length; at++) frequencies[counts.values[at]]++;
     const idf = frequencies.map((frequency) => 1 + Math.log((1 + texts.length) / (1 + frequency)));
-    return new TfIdf(words, idf, counts, { tokenizer: options.tokenizer });
+    return { model: new TfIdf(words, idf, { tokenizer: options.tokenizer }), counts };
+  }
+
+  static restore({ words, idf }: TfIdfSnapshot, options: EncodingOptions = {}): TfIdf {
+    return new TfIdf(new IdIndex(words), idf, options);
+  }
+
+  snapshot(): TfIdfSnapshot {
+    return { words: this.words.ids, idf: this.idf };
   }
 
   async transform(texts: readonly Text[]): Promise<SparseVectors> {

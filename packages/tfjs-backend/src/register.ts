@@ -42,7 +42,8 @@ registerGradients();
 /** Makes this the active backend. Results do not depend on the thread count, which defaults to every core. */
 export async function useSimdBackend({ threads }: { threads?: number } = {}): Promise<SimdBackend> {
   const count = threadCount(threads);
-  await tf.setBackend(SIMD);
+  // Setting a backend walks through every kernel, which takes longer than a small request.
+  if (tf.getBackend() !== SIMD) await tf.setBackend(SIMD);
   const backend = tf.backend() as SimdBackend;
   backend.workspace.threads = count;
   return backend;

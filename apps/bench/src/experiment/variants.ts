@@ -1,7 +1,9 @@
 import { checkChoice, InputError, quote } from '@newsloom/core';
 import {
+  contentChoice,
   createRecommender,
   isPreset,
+  LIVE_MODEL,
   NETWORK_SLOTS,
   Registry,
   SAFE_NAME,
@@ -38,7 +40,18 @@ export interface VariantOptions {
 }
 
 /** These show each kind of model on the generated newsroom within a minute. */
-const QUICK_MODELS = ['nrteh', 'nrteh-paper', 'dkn', 'ripplenet', 'deepfm', 'tf-idf', 'popular', 'random'];
+const QUICK_MODELS = [
+  'nrteh',
+  'nrteh-paper',
+  'nrteh-live',
+  'trending',
+  'dkn',
+  'ripplenet',
+  'deepfm',
+  'tf-idf',
+  'popular',
+  'random',
+];
 
 /** `swaps` come first too, so that a section without a name sets the options of the part that is swapped in. */
 function neuralVariant(
@@ -78,6 +91,17 @@ function variantsOf(name: string, config: Config, options: VariantOptions): Vari
   const variantWith = (own: Values): Variant => {
     if (isPreset(model)) return neuralVariant(name, model, own, config, options);
     createRecommender(model, { ...own, parts }).dispose?.();
+    const { name: inner, ...settings } = contentChoice(own.content);
+    if (model === LIVE_MODEL && isPreset(inner)) {
+      // What applies to every neural model applies to the wrapped one.
+      const content = neuralVariant(name === model ? inner : name, inner, settings, config, options);
+      return {
+        ...content,
+        name: content.name.replace(/^[^+]+/, name),
+        model,
+        settings: { ...own, content: { name: inner, ...content.settings } },
+      };
+    }
     return { name, model, settings: Object.keys(own).length > 0 ? own : undefined, parts };
   };
   if (!search) return [variantWith(given)];
@@ -126,7 +150,10 @@ export function chooseVariants(options: VariantOptions, config: Config): Variant
     named.length > 0 ? named : options.data === undefined && !options.config ? QUICK_MODELS : modelNames;
   const names = isAll ? valid : options.models === undefined ? usual : namesAsked(options.models, valid);
   const variants = [...new Set(names)].flatMap(build);
-  if (NETWORK_SLOTS.some((slot) => options[slot]) && !variants.some(({ model }) => isPreset(model)))
+  if (
+    NETWORK_SLOTS.some((slot) => options[slot]) &&
+    !variants.some(({ model }) => isPreset(model) || model === LIVE_MODEL)
+  )
     throw new InputError(`Only a neural model has parts to replace, and none is among ${names.join(', ')}.`);
   return variants.map((variant) => ({
     ...variant,

@@ -61,7 +61,8 @@ export async function listMeasurer({
 }: Split): Promise<(ranks: Int32Array) => ListMetrics> {
   const { distinct, places } = distinctOf(test.candidates.values);
   const titles = Array.from(distinct, (article) => articles.titles[article]);
-  const words = await (await TfIdf.fit(titles)).transform(titles);
+  const { model, counts } = await TfIdf.fitAndCount(titles);
+  const words = model.weigh(counts);
   const categories = Array.from(distinct, (article) => listAt(articles.categories, article).at(0));
   const clicks = take(clicksOf(train, articles.ids.length), distinct);
   const sample = evenSample(range(test.ids.length), MOST_FOR_DIVERSITY);

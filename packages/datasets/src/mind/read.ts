@@ -8,6 +8,13 @@ import { readNews } from './news';
 export const MIND_LOG = /^behaviou?rs\.(tsv|csv)(\.gz)?$/i;
 export const MIND_NEWS = /^news\.(tsv|csv)(\.gz)?$/i;
 
+function logIn(folder: Folder): string {
+  const path = folder.one(MIND_LOG);
+  if (!path)
+    throw new InputError(`${join(folder.path, 'behaviors.tsv')}: no such file. It holds the click log.`);
+  return path;
+}
+
 /** One folder of files, or a folder for each part. */
 export function mindFormat(top: Folder, parts: Folder[]): Format {
   const articleFiles = [top, ...parts].flatMap((folder) => folder.one(MIND_NEWS) ?? []);
@@ -24,14 +31,10 @@ export function mindFormat(top: Folder, parts: Folder[]): Format {
       for (const path of articleFiles) await readNews(path, articles);
     },
     async readLogs(reading) {
-      for (const folder of logs) {
-        const path = folder.one(MIND_LOG);
-        if (!path)
-          throw new InputError(
-            `${join(folder.path, 'behaviors.tsv')}: no such file. It holds the click log.`,
-          );
-        reading.addLog(path, await readBehaviors(path, reading));
-      }
+      for (const path of logs.map(logIn)) reading.addLog(path, await readBehaviors(path, reading));
+    },
+    async streamLastLog(reading, onBatch) {
+      await onBatch((await readBehaviors(logIn(logs[logs.length - 1]), reading, { onBatch })).log);
     },
   };
 }

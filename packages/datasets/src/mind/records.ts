@@ -23,6 +23,7 @@ export async function readRecords(
   path: string,
   format: RecordFormat,
   onRecord: (fields: string[], line: number) => void,
+  afterLines?: () => Promise<void>,
 ): Promise<void> {
   const names = Object.keys(format.columns);
   let [least, most] = [format.required, names.length];
@@ -30,29 +31,33 @@ export async function readRecords(
   let records = 0;
   /** What is wrong with the first line, unless a header follows and shows it to be a title. */
   let doubt: InputError | undefined;
-  await readLines(path, (text, line) => {
-    const fields = fieldsOf(text);
-    while (fields.length > least && fields[fields.length - 1] === '') fields.pop();
-    if (fields.every((field) => field === '')) return;
-    if (records === 0 && !places && line <= HEADER_LINES && (places = placesIn(fields, format))) {
-      [least, most, doubt] = [Math.max(...places.slice(0, format.required)) + 1, fields.length, undefined];
-      return;
-    }
-    if (doubt) return;
-    const filled =
-      records === 0 && !places && fields.filter(Boolean).length < Math.min(3, least)
-        ? fields.findLastIndex(Boolean) + 1
-        : fields.length;
-    if (filled < least || filled > most) {
-      const message = `expected ${most} tab-separated columns (${places ? 'as in the header' : names.join(', ')}), found ${filled}.`;
-      if (records > 0) throw new InputError(message);
-      doubt = InputError.at(path, line, message);
-      return;
-    }
-    while (fields.length < most) fields.push('');
-    onRecord(places?.map((place) => fields[place] ?? '') ?? fields, line);
-    records++;
-  });
+  await readLines(
+    path,
+    (text, line) => {
+      const fields = fieldsOf(text);
+      while (fields.length > least && fields[fields.length - 1] === '') fields.pop();
+      if (fields.every((field) => field === '')) return;
+      if (records === 0 && !places && line <= HEADER_LINES && (places = placesIn(fields, format))) {
+        [least, most, doubt] = [Math.max(...places.slice(0, format.required)) + 1, fields.length, undefined];
+        return;
+      }
+      if (doubt) return;
+      const filled =
+        records === 0 && !places && fields.filter(Boolean).length < Math.min(3, least)
+          ? fields.findLastIndex(Boolean) + 1
+          : fields.length;
+      if (filled < least || filled > most) {
+        const message = `expected ${most} tab-separated columns (${places ? 'as in the header' : names.join(', ')}), found ${filled}.`;
+        if (records > 0) throw new InputError(message);
+        doubt = InputError.at(path, line, message);
+        return;
+      }
+      while (fields.length < most) fields.push('');
+      onRecord(places?.map((place) => fields[place] ?? '') ?? fields, line);
+      records++;
+    },
+    afterLines,
+  );
   if (doubt) throw doubt;
   if (records === 0) throw new InputError(`${path}: the file has no rows.`);
 }

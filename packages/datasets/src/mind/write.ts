@@ -1,6 +1,7 @@
 import {
   labelsAt,
   listAt,
+  mentionsOf,
   owners,
   isZero,
   range,
@@ -8,7 +9,6 @@ import {
   selectRows,
   vectorLines,
   writeAtomically,
-  type Articles,
   type Catalogue,
   type Dataset,
   type Graph,
@@ -16,6 +16,7 @@ import {
   type Vectors,
 } from '@newsloom/core';
 import { join } from 'node:path';
+import { sectionsOf } from '../records';
 
 const LINES_PER_WRITE = 2048;
 const PART_FOLDERS = [[''], ['train', 'dev'], ['train', 'dev', 'test']];
@@ -36,34 +37,23 @@ function row(fields: string[]): string {
   return fields.map((field) => field.replace(/[\t\r\n]/g, ' ')).join('\t');
 }
 
-function writePerCandidate(
-  path: string,
-  { ids, candidates: { offsets } }: Impressions,
+/** One impression's line of a submission or a truth file. */
+export function listLine(
+  { ids, candidates: { offsets } }: Pick<Impressions, 'ids' | 'candidates'>,
   values: Int32Array | Uint8Array,
-): Promise<void> {
-  return writeLines(
-    path,
-    ids.length,
-    (index) => `${ids[index]} [${values.subarray(offsets[index], offsets[index + 1]).join(',')}]`,
-  );
+  index: number,
+): string {
+  return `${ids[index]} [${values.subarray(offsets[index], offsets[index + 1]).join(',')}]`;
 }
 
 /** MIND's submission format: `7 [2,1,3]` is impression 7 and each candidate's rank. */
 export function writeSubmission(path: string, log: Impressions, ranks: Int32Array): Promise<void> {
-  return writePerCandidate(path, log, ranks);
+  return writeLines(path, log.ids.length, (index) => listLine(log, ranks, index));
 }
 
 /** The file that MIND's scorer checks a submission against: `7 [0,1,0]`. */
 export function writeTruth(path: string, log: Impressions): Promise<void> {
-  return writePerCandidate(path, log, log.labels);
-}
-
-/** An article's category and subcategory; empty where it has none. */
-export function sectionsOf({ categories, categoryNames }: Articles, article: number): string[] {
-  const [first = '', second] = Array.from(listAt(categories, article), (index) => categoryNames[index]);
-  // A subcategory's name is its category's, a slash, and its own.
-  if (second === undefined) return first.startsWith('/') ? ['', first.slice(1)] : [first, ''];
-  return [first, second.slice(first.length + 1)];
+  return writeLines(path, log.ids.length, (index) => listLine(log, log.labels, index));
 }
 
 /** MIND's log separates ids with spaces. */
@@ -71,12 +61,13 @@ function mindId(id: string): string {
   return id.replace(/\s/g, encodeURIComponent);
 }
 
-export function writeNews(path: string, { articles, entityIds }: Catalogue): Promise<void> {
+export function writeNews(path: string, catalogue: Catalogue): Promise<void> {
+  const { articles } = catalogue;
   return writeLines(path, articles.describedCount, (article) => {
     const entities = JSON.stringify(
-      Array.from(listAt(articles.entities, article), (entity, place) => ({
-        WikidataId: entityIds[entity],
-        SurfaceForms: articles.surfaceForms?.[articles.entities.offsets[article] + place],
+      mentionsOf(catalogue, article).map(({ id, surfaceForms }) => ({
+        WikidataId: id,
+        SurfaceForms: surfaceForms,
       })),
     );
     return row([

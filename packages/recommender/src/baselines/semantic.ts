@@ -5,21 +5,28 @@ import {
   optionsOf,
   SEMANTIC_NAMES,
   SemanticRecommender,
+  type Ontology,
   type SemanticName,
+  type SemanticSnapshot,
 } from '@newsloom/semantic';
 import { z } from 'zod';
 import type { Kind, Kinds, Options } from '../parts/kind';
 
-/** The ontology is a file here, so the model is made when that has been read. */
-function build(name: SemanticName, { ontology, ...given }: Options): Recommender {
+interface Snapshot {
+  fitted: SemanticSnapshot;
+  ontology?: Pick<Ontology, 'graph'> & { labels: [string, readonly string[]][] };
+}
+
+/** The ontology is a file here, so the model is made when that has been read, or restored. */
+function build(name: SemanticName, { ontology: file, ...given }: Options): Recommender {
   const options = { ...given, seed: undefined };
   let model = new SemanticRecommender(name, options);
-  let reading: Promise<void> | undefined;
+  let ontology: Ontology | undefined;
+  const use = (read: Ontology): void => {
+    [ontology, model] = [read, new SemanticRecommender(name, { ...options, ontology: read })];
+  };
   const ready = async (): Promise<SemanticRecommender> => {
-    if (ontology)
-      await (reading ??= readOntology(ontology.path).then(
-        (read) => void (model = new SemanticRecommender(name, { ...options, ontology: read })),
-      ));
+    if (file && !ontology) use(await readOntology(file.path));
     return model;
   };
   return {
@@ -27,6 +34,16 @@ function build(name: SemanticName, { ontology, ...given }: Options): Recommender
     fit: async (data, controls) => (await ready()).fit(data, controls),
     score: (requests, controls) => model.score(requests, controls),
     scoreInDetail: (requests, controls) => model.scoreInDetail(requests, controls),
+    explain: (requests, request, article) => model.explain(requests, request, article),
+    update: (catalogue, rows, controls) => model.update(catalogue, rows, controls),
+    snapshot: (): Snapshot => ({
+      fitted: model.snapshot(),
+      ontology: ontology && { graph: ontology.graph, labels: [...(ontology.labels ?? [])] },
+    }),
+    restore(stored: Snapshot, catalogue, controls) {
+      if (stored.ontology) use({ ...stored.ontology, labels: new Map(stored.ontology.labels) });
+      return model.restore(stored.fitted, catalogue, controls);
+    },
   };
 }
 

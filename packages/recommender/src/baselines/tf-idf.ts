@@ -2,7 +2,9 @@ import {
   listAt,
   listCount,
   outcomesOf,
+  placeSparseRows,
   Stage,
+  type Catalogue,
   type Controls,
   type FitReport,
   type Recommender,
@@ -10,28 +12,29 @@ import {
   type TrainingData,
 } from '@newsloom/core';
 import { meanAuc } from '@newsloom/metrics';
-import { TfIdf, type SparseVectors } from '@newsloom/text';
+import { TfIdf, type SparseVectors, type TfIdfSnapshot } from '@newsloom/text';
 import { fitted } from '../model';
 
 /** Tried on the validation part, as the neural models' epochs are. The first wins a tie. */
-const HISTORY_LENGTHS = [Infinity, 50, 20];
+const HISTORY_LENGTHS = [2 ** 31, 50, 20];
 const IDF_POWERS = [1, 2, 3, 4];
 const REQUESTS_PER_SLICE = 1024;
 
 interface Profiler {
   titles: SparseVectors;
-  wordCount: number;
+  model: TfIdfSnapshot;
+  idfPower: number;
   historyLength: number;
 }
 
 async function cosines(
-  { titles, wordCount, historyLength }: Profiler,
+  { titles, model, historyLength }: Profiler,
   { histories, candidates }: Requests,
   controls: Controls,
 ): Promise<Float32Array> {
   const { offsets, values: words, weights } = titles;
   const scores = new Float32Array(candidates.values.length);
-  const profile = new Float64Array(wordCount);
+  const profile = new Float64Array(model.words.length);
   const scoreRequest = (request: number): void => {
     const history = listAt(histories, request).subarray(-historyLength);
     let squares = 0;
@@ -66,6 +69,19 @@ async function cosines(
 export class TfIdfRecommender implements Recommender {
   private profiler?: Profiler;
 
+  /** With the plain IDF, for when there are no clicks to choose by. */
+  static async untuned(titles: readonly string[]): Promise<TfIdfRecommender> {
+    const { model, counts } = await TfIdf.fitAndCount(titles);
+    const recommender = new TfIdfRecommender();
+    recommender.restore({
+      titles: model.weigh(counts),
+      model: model.snapshot(),
+      idfPower: 1,
+      historyLength: HISTORY_LENGTHS[0],
+    });
+    return recommender;
+  }
+
   async fit(
     { catalogue: { articles }, fittable, validation }: TrainingData,
     controls: Controls = {},
@@ -81,7 +97,7 @@ export class TfIdfRecommender implements Recommender {
     for (const idfPower of IDF_POWERS) {
       const titles = model.weigh(counts, idfPower);
       for (const historyLength of HISTORY_LENGTHS) {
-        const profiler = { titles, wordCount: model.words.size, historyLength };
+        const profiler = { titles, model: model.snapshot(), idfPower, historyLength };
         const auc = meanAuc(outcomesOf(validation, await cosines(profiler, validation, controls)));
         if (!best || auc > best.auc) best = { profiler, auc };
       }
@@ -96,5 +112,23 @@ export class TfIdfRecommender implements Recommender {
 
   async score(requests: Requests, controls: Controls = {}): Promise<Float32Array> {
     return cosines(fitted(this.profiler), requests, controls);
+  }
+
+  snapshot(): Profiler {
+    return fitted(this.profiler);
+  }
+
+  restore(profiler: Profiler): void {
+    this.profiler = profiler;
+  }
+
+  async update({ articles }: Catalogue, rows: Int32Array): Promise<void> {
+    const profiler = fitted(this.profiler);
+    const model = TfIdf.restore(profiler.model);
+    const counts = await model.count(Array.from(rows, (row) => articles.titles[row]));
+    this.profiler = {
+      ...profiler,
+      titles: placeSparseRows(profiler.titles, model.weigh(counts, profiler.idfPower), rows),
+    };
   }
 }

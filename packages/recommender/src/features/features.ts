@@ -1,12 +1,12 @@
-import { InputError, type Articles, type NamedVectors, type Topics, type Vectors } from '@newsloom/core';
+import { InputError, type Articles, type NamedVectors, type Vectors } from '@newsloom/core';
 import * as tf from '@tensorflow/tfjs-core';
 import { FEATURE_NAMES, type FeatureName } from '../parts/kind';
 import type { ChosenAt } from '../parts/registry';
 import { entityFeatures, type EntityFeatures } from './entities';
 import type { FeatureJob } from './job';
-import { alignMentions, type Mentions } from './mentions';
+import { mentionFeatures, type Mentions } from './mentions';
 import { embedText, type EmbeddedText } from './text';
-import { topicVectors } from './topics';
+import { findTopics, mixTopics, type TopicSpace } from './topics';
 import { readWords } from './word-file';
 import { tfIdfFeatures, wordFeatures, type TfIdfFeatures, type WordFeatures } from './words';
 
@@ -14,12 +14,18 @@ interface Computed extends Record<FeatureName, unknown> {
   /** A unit vector for each article. */
   topics: Vectors;
   /** What `topics` are mixtures of. */
-  topicModel?: Omit<Topics, 'vectors'>;
+  topicModel?: TopicSpace;
   words: WordFeatures;
   tfIdf: TfIdfFeatures;
   /** Undefined where the data has no entities with vectors. */
   knowledge: EntityFeatures | undefined;
   mentions: Mentions | undefined;
+}
+
+export interface Learned {
+  computed: Partial<Computed>;
+  /** What the text embedder needs for articles that come later. */
+  textModel?: unknown;
 }
 
 /** What parts are built from. A part can read only the features that its kind `uses`. */
@@ -66,7 +72,7 @@ export async function computeFeatures(
   used: ReadonlySet<FeatureName>,
   parts: FeatureParts,
   hops: number,
-): Promise<Partial<Computed>> {
+): Promise<Learned> {
   const { articles } = job.data.catalogue;
   const computed: Partial<Computed> = {};
   let text: EmbeddedText | undefined;
@@ -80,19 +86,15 @@ export async function computeFeatures(
   if (used.has('words') || used.has('tfIdf') || used.has('mentions'))
     computed.words = await wordFeatures(job, await wordSource());
   if (used.has('topics')) {
-    const { vectors, ...topicModel } = await topicVectors(
-      job,
-      (await embedded()).titles,
-      parts.reducer,
-      parts.clusterer,
-    );
-    Object.assign(computed, { topics: vectors, topicModel });
+    const { titles } = await embedded();
+    computed.topicModel = await findTopics(job, titles, parts.reducer, parts.clusterer);
+    computed.topics = await mixTopics(titles, computed.topicModel, job.settings, job.controls);
   }
   if (used.has('knowledge') || used.has('mentions'))
     computed.knowledge = await entityFeatures(job, parts.graphEmbedder, hops);
   const { words, knowledge } = computed;
   if (words && used.has('tfIdf')) computed.tfIdf = await tfIdfFeatures(job, words);
   if (words && used.has('mentions'))
-    computed.mentions = knowledge && (await alignMentions(articles, words.names, knowledge, job.controls));
-  return computed;
+    computed.mentions = knowledge && (await mentionFeatures(articles, words.names, knowledge, job.controls));
+  return { computed, textModel: computed.topics && text?.model };
 }

@@ -1,9 +1,20 @@
-import { forEachRow, IdIndex, ListsBuilder, meanRows, type Articles, type Controls } from '@newsloom/core';
-import type { KcnnInputs } from '@newsloom/news-encoder';
+import {
+  forEachRow,
+  IdIndex,
+  ListsBuilder,
+  meanRows,
+  type Articles,
+  type Controls,
+  type Lists,
+  type Vectors,
+} from '@newsloom/core';
 import { tokenize } from '@newsloom/text';
 import type { EntityFeatures } from './entities';
 
-export type Mentions = Required<Pick<KcnnInputs, 'titles' | 'knowledge'>>;
+export interface Mentions {
+  titles: Lists;
+  knowledge: { mentions: Lists; entityVectors: Vectors; contextVectors?: Vectors };
+}
 
 /** Marks each place where the tokens spell the form. Gives whether there was one. */
 function mark(entities: number[], tokens: string[], form: string[], entity: number): boolean {
@@ -18,16 +29,16 @@ function mark(entities: number[], tokens: string[], form: string[], entity: numb
 export async function alignMentions(
   { titles, entities, surfaceForms }: Articles,
   words: readonly string[],
-  { rows, entityVectors, graph }: EntityFeatures,
+  rows: Int32Array,
   controls: Controls,
-): Promise<Mentions> {
+): Promise<{ titles: Lists; mentions: Lists }> {
   const vocabulary = new IdIndex(words);
   const [wordsAt, entitiesAt] = [new ListsBuilder(), new ListsBuilder()];
   const align = (article: number): void => {
     const tokens = tokenize(titles[article]);
     const named = tokens.map(() => -1);
     for (let at = entities.offsets[article]; at < entities.offsets[article + 1]; at++) {
-      const row = rows[entities.values[at]];
+      const row = rows[entities.values[at]] ?? -1;
       if (row < 0) continue;
       const found = (surfaceForms?.[at] ?? []).map((form) => mark(named, tokens, tokenize(form), row));
       if (!found.includes(true)) named.push(row);
@@ -42,9 +53,16 @@ export async function alignMentions(
     entitiesAt.endList();
   };
   await forEachRow(titles.length, align, controls);
+  return { titles: wordsAt.build(), mentions: entitiesAt.build() };
+}
+
+export async function mentionFeatures(
+  articles: Articles,
+  words: readonly string[],
+  { rows, entityVectors, graph }: EntityFeatures,
+  controls: Controls,
+): Promise<Mentions> {
+  const { titles, mentions } = await alignMentions(articles, words, rows, controls);
   const contextVectors = graph && meanRows(entityVectors, { offsets: graph.offsets, values: graph.tails });
-  return {
-    titles: wordsAt.build(),
-    knowledge: { mentions: entitiesAt.build(), entityVectors, contextVectors },
-  };
+  return { titles, knowledge: { mentions, entityVectors, contextVectors } };
 }

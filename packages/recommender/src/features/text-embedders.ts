@@ -4,7 +4,9 @@ import {
   meanRows,
   selectRows,
   type Articles,
+  type Controls,
   type NamedVectors,
+  type Vectors,
   type VectorsInput,
 } from '@newsloom/core';
 import { Doc2Vec, word2vec } from '@newsloom/doc2vec';
@@ -27,6 +29,8 @@ export interface TextVectors {
   titles: VectorsInput;
   /** What word tables start from. */
   words?: NamedVectors;
+  /** What `infer` needs: plain data and typed arrays. */
+  model?: unknown;
 }
 
 /** Those left out take doc2vec's defaults. */
@@ -52,6 +56,17 @@ function withoutCategories({ names, vectors }: NamedVectors): NamedVectors {
   return { names: rows.map((row) => names[row]), vectors: selectRows(vectors, rows) };
 }
 
+async function meanWords(
+  articles: Articles,
+  { names, vectors }: NamedVectors,
+  controls: Controls,
+): Promise<Vectors> {
+  return meanRows(vectors, await encodeTexts(articles.titles, new IdIndex(names), controls));
+}
+
+/** Each has working memory, which is worth keeping between articles. */
+const restored: WeakMap<object, Doc2Vec> = new WeakMap();
+
 export const TEXT_EMBEDDERS: Kinds<TextInputs, TextVectors | Promise<TextVectors>> = {
   doc2vec: {
     summary: 'Paragraph vectors',
@@ -68,7 +83,16 @@ export const TEXT_EMBEDDERS: Kinds<TextInputs, TextVectors | Promise<TextVectors
         Array.from(fittable, (article) => texts[article]),
         { ...options, ...controls },
       );
-      return { titles: await model.infer(texts, controls), words: withoutCategories(model.words) };
+      return {
+        titles: await model.infer(texts, controls),
+        words: withoutCategories(model.words),
+        model: model.snapshot(),
+      };
+    },
+    infer({ model, articles, controls }, { categories }) {
+      const ready = restored.get(model) ?? Doc2Vec.restore(model);
+      restored.set(model, ready);
+      return ready.infer(categories ? withCategories(articles) : articles.titles, controls);
     },
   },
   'mean-words': {
@@ -81,14 +105,10 @@ export const TEXT_EMBEDDERS: Kinds<TextInputs, TextVectors | Promise<TextVectors
             Array.from(fittable, (article) => articles.titles[article]),
             { ...options, ...controls },
           );
-      return {
-        titles: meanRows(
-          words.vectors,
-          await encodeTexts(articles.titles, new IdIndex(words.names), controls),
-        ),
-        words,
-      };
+      const model = { names: words.names, vectors: words.vectors };
+      return { titles: await meanWords(articles, model, controls), words, model };
     },
+    infer: ({ model, articles, controls }) => meanWords(articles, model, controls),
   },
   file: {
     summary: 'Vectors from a file: an article id and its numbers on each line',

@@ -1,4 +1,13 @@
-import { InputError, toVectors, unitRows, type NamedVectors, type Vectors } from '@newsloom/core';
+import {
+  InputError,
+  toVectors,
+  unitRows,
+  type Articles,
+  type Controls,
+  type NamedVectors,
+  type VectorsInput,
+  type Vectors,
+} from '@newsloom/core';
 import type { Chosen } from '../parts/kind';
 import type { FeatureJob } from './job';
 import type { TextInputs, TextVectors } from './text-embedders';
@@ -7,12 +16,38 @@ export interface EmbeddedText {
   /** Each of length 1, or zero. */
   titles: Vectors;
   words?: NamedVectors;
+  model?: unknown;
 }
 
-export function embedText(
-  job: FeatureJob,
-  embedder: Chosen<TextInputs, TextVectors | Promise<TextVectors>>,
-): Promise<EmbeddedText> {
+type Embedder = Chosen<TextInputs, TextVectors | Promise<TextVectors>>;
+
+function unitTitles({ choice }: Embedder, titles: VectorsInput, { ids }: Articles): Vectors {
+  const what = `The text embedder ${choice.name}`;
+  const vectors = toVectors(titles, what);
+  if (vectors.rows !== ids.length)
+    throw new InputError(`${what} gave ${vectors.rows} vectors for ${ids.length} articles.`);
+  return unitRows(vectors);
+}
+
+export async function inferText(
+  embedder: Embedder,
+  model: unknown,
+  articles: Articles,
+  controls: Controls,
+): Promise<Vectors> {
+  const { kind, choice } = embedder;
+  if (!kind.infer)
+    throw new InputError(
+      `The text embedder ${choice.name} has no infer, so this model cannot take new articles.`,
+    );
+  return unitTitles(
+    embedder,
+    await kind.infer({ model: model as never, articles, controls }, choice),
+    articles,
+  );
+}
+
+export function embedText(job: FeatureJob, embedder: Embedder): Promise<EmbeddedText> {
   const {
     catalogue: { articles },
     fittable,
@@ -22,14 +57,11 @@ export function embedText(
     [embedder],
     [articles.titles, articles.categories, articles.categoryNames, fittable],
     async () => {
-      const { titles, words } = await embedder.build({ articles, fittable, controls: job.controls });
-      const what = `The text embedder ${embedder.choice.name}`;
-      const vectors = toVectors(titles, what);
-      if (vectors.rows !== articles.ids.length)
-        throw new InputError(`${what} gave ${vectors.rows} vectors for ${articles.ids.length} articles.`);
+      const { titles, words, model } = await embedder.build({ articles, fittable, controls: job.controls });
       return {
-        titles: unitRows(vectors),
-        words: words && { names: words.names, vectors: toVectors(words.vectors, what) },
+        titles: unitTitles(embedder, titles, articles),
+        words: words && { names: words.names, vectors: toVectors(words.vectors, 'Word vectors') },
+        model,
       };
     },
   );

@@ -10,7 +10,7 @@ import {
   type SparseVectors,
   type Vectors,
 } from '@newsloom/core';
-import { encodeTexts, TfIdf, tokenize } from '@newsloom/text';
+import { encodeTexts, TfIdf, tokenize, type TfIdfSnapshot } from '@newsloom/text';
 import type { FeatureJob } from './job';
 
 export interface WordFeatures {
@@ -59,6 +59,7 @@ export interface TfIdfFeatures {
   tfIdf: SparseVectors;
   /** A row for each column of `tfIdf`. */
   wordVectors: Vectors;
+  model: TfIdfSnapshot;
 }
 
 /** Over the words that have a vector. */
@@ -75,5 +76,9 @@ export async function tfIdfFeatures(
     { ...controls, tokenizer },
   );
   const rows = model.words.ids.map((word) => vocabulary.indexOf(word));
-  return { tfIdf: await model.transform(titles), wordVectors: selectRows(wordVectors, rows) };
+  return {
+    tfIdf: await model.transform(titles),
+    wordVectors: selectRows(wordVectors, rows),
+    model: model.snapshot(),
+  };
 }

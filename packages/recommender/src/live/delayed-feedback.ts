@@ -6,8 +6,12 @@ import {
   type Recommender,
 } from '@newsloom/core';
 import TinyQueue from 'tinyqueue';
+import { z } from 'zod';
 
-export const USUAL_DELAY_SECONDS = 60;
+const USUAL_DELAY_SECONDS = 60;
+
+/** How long feedback takes to reach a model. */
+export const delayOption = z.number().min(0).default(USUAL_DELAY_SECONDS);
 
 interface Waiting {
   feedback: Feedback;
@@ -25,7 +29,8 @@ export function feedbackAt(log: Impressions, impression: number): Feedback {
 
 /** Holds feedback back until a model's delay has passed. Training, the bench and the service all go through this. */
 export class DelayedFeedback {
-  private readonly delay: number;
+  /** In milliseconds. */
+  readonly delay: number;
   private arrivals: number = 0;
   private readonly waiting: TinyQueue<Waiting> = new TinyQueue<Waiting>(
     [],
@@ -37,8 +42,20 @@ export class DelayedFeedback {
     this.delay = Math.max(1, 1000 * (model.delaySeconds ?? USUAL_DELAY_SECONDS));
   }
 
+  /** What has not been passed on yet, in the order of arrival. */
+  get pending(): Feedback[] {
+    return this.waiting.data
+      .toSorted((left, right) => left.arrival - right.arrival)
+      .map(({ feedback }) => feedback);
+  }
+
   add(feedback: Feedback): void {
     this.waiting.push({ feedback, arrival: this.arrivals++ });
+  }
+
+  /** What is waiting from this reader will still count, under no name. */
+  forget(reader: number): void {
+    for (const { feedback } of this.waiting.data) if (feedback.reader === reader) feedback.reader = -1;
   }
 
   isAnyDue(now: number): boolean {

@@ -13,8 +13,9 @@ import { DelayedFeedback, feedbackAt } from './delayed-feedback';
 
 /** Impressions of one log, between which no feedback falls due. */
 interface Moment {
-  log: number;
+  log: Impressions;
   chosen: Int32Array;
+  requests: Requests;
 }
 
 export interface Scored {
@@ -28,21 +29,38 @@ export function checkTimes(log: Requests): void {
   if (!hasTimes(log)) throw new InputError('It learns from live clicks, and this log has no times.');
 }
 
-/** Walks through the logs in order of time. At each moment, `feedback` has passed on all that is due, and no more. */
-export function* replay(logs: Impressions[], feedback: DelayedFeedback): Generator<Moment> {
+/** Walks through the logs in order of time, and stops at the `wanted` ones' moments. By then, `feedback` has passed on all that is due, and no more. */
+export function* replay(
+  logs: Impressions[],
+  feedback: DelayedFeedback,
+  wanted: Impressions[],
+): Generator<Moment> {
   const order = logs
-    .flatMap(({ times }, log) => Array.from(times, (time, impression) => ({ time, log, impression })))
+    .flatMap((log) => Array.from(log.times, (time, impression) => ({ time, log, impression })))
     .sort((left, right) => left.time - right.time);
   for (let next = 0; next < order.length;) {
     const { log, time } = order[next];
     feedback.release(time);
-    const chosen: number[] = [];
+    const impressions: number[] = [];
     for (; order[next]?.log === log && !feedback.isAnyDue(order[next].time); next++) {
-      chosen.push(order[next].impression);
-      feedback.add(feedbackAt(logs[log], order[next].impression));
+      impressions.push(order[next].impression);
+      feedback.add(feedbackAt(log, order[next].impression));
     }
-    yield { log, chosen: Int32Array.from(chosen) };
+    const chosen = Int32Array.from(impressions);
+    if (wanted.includes(log)) yield { log, chosen, requests: selectRequests(log, chosen) };
   }
+}
+
+/** Copies a moment's scores to their places among its log's. */
+export function placeScores(
+  { log, chosen, requests }: Moment,
+  scores: Float32Array,
+  all: Float32Array,
+): void {
+  const { offsets } = requests.candidates;
+  chosen.forEach((impression, row) =>
+    all.set(scores.slice(offsets[row], offsets[row + 1]), log.candidates.offsets[impression]),
+  );
 }
 
 /** A model may be a user's own, so what it gives is checked. */
@@ -77,7 +95,8 @@ export async function scoreLogs(
     for (const log of logs) scored.push(await scoreChecked(model, withoutLabels(log), controls));
     return scored;
   }
-  const all = [train, ...logs];
+  // Logs are told apart by identity, and `train` may be among `logs`.
+  const all = [{ ...train }, ...logs];
   all.forEach(checkTimes);
   const scored = logs.map(({ labels }) => ({ scores: new Float32Array(labels.length), seconds: 0 }));
   const stage = new Stage(
@@ -85,19 +104,12 @@ export async function scoreLogs(
     logs.reduce((sum, { ids }) => sum + ids.length, 0),
     controls,
   );
-  for (const { log, chosen } of replay(all, feedback)) {
-    if (log === 0) continue;
-    const requests = selectRequests(all[log], chosen);
-    const { offsets } = requests.candidates;
-    const { scores, seconds } = await scoreChecked(model, requests, { threads: controls.threads });
-    chosen.forEach((impression, row) =>
-      scored[log - 1].scores.set(
-        scores.subarray(offsets[row], offsets[row + 1]),
-        all[log].candidates.offsets[impression],
-      ),
-    );
-    scored[log - 1].seconds += seconds;
-    await stage.advance(chosen.length);
+  for (const moment of replay(all, feedback, logs)) {
+    const own = scored[logs.indexOf(moment.log)];
+    const { scores, seconds } = await scoreChecked(model, moment.requests, { threads: controls.threads });
+    placeScores(moment, scores, own.scores);
+    own.seconds += seconds;
+    await stage.advance(moment.chosen.length);
   }
   return scored;
 }

@@ -2,6 +2,7 @@ import {
   distinctOf,
   explainFileError,
   InputError,
+  type Articles,
   type Catalogue,
   type Controls,
   type TrainingData,
@@ -9,8 +10,15 @@ import {
 import { threadCount } from '@newsloom/kernels';
 import { accessSync } from 'node:fs';
 import { hasEntityVectors, hasUsableGraph } from '../features/entities';
-import { computeFeatures, toFeatures, type FeatureParts, type Features } from '../features/features';
+import {
+  computeFeatures,
+  toFeatures,
+  type FeatureParts,
+  type Features,
+  type Learned,
+} from '../features/features';
 import { FeatureJob } from '../features/job';
+import { updateFeatures } from '../features/update';
 import type { ModelOptions } from '../model';
 import { featuresUsed, type FeatureName } from '../parts/kind';
 import { labelOf, SLOTS, type Registry } from '../parts/registry';
@@ -71,7 +79,7 @@ export class Blueprint {
   async features(
     data: TrainingData,
     controls: Controls,
-  ): Promise<{ features: Features; notes: string[]; seconds: number }> {
+  ): Promise<{ features: Features; learned: Learned; notes: string[]; seconds: number }> {
     const { catalogue, fittable, train } = data;
     if (fittable.length === 0)
       throw new InputError('No article is described and known by the end of the training period.');
@@ -82,7 +90,7 @@ export class Blueprint {
       { ...controls, threads: threadCount(controls.threads) },
       this.options,
     );
-    const computed = await computeFeatures(
+    const learned = await computeFeatures(
       job,
       this.used,
       this.parts,
@@ -90,9 +98,29 @@ export class Blueprint {
     );
     const features = toFeatures(
       { articles: catalogue.articles, fittable, readers: distinctOf(train.readers).distinct },
-      computed,
+      learned.computed,
     );
-    return { features, notes: job.notes, seconds: (performance.now() - began) / 1000 + job.savedSeconds };
+    return {
+      features,
+      learned,
+      notes: job.notes,
+      seconds: (performance.now() - began) / 1000 + job.savedSeconds,
+    };
+  }
+
+  update(
+    learned: Learned,
+    articles: Articles,
+    rows: Int32Array,
+    controls: Controls,
+  ): Promise<Learned['computed']> {
+    return updateFeatures(
+      learned,
+      articles,
+      rows,
+      { ...this.parts, settings: this.settings.features },
+      controls,
+    );
   }
 
   build(features: Features): Network {

@@ -1,70 +1,36 @@
-import {
-  distinctOf,
-  listCount,
-  range,
-  selectLists,
-  take,
-  toLists,
-  type Requests,
-  type Stage,
-} from '@newsloom/core';
-import { gatherRows } from '@newsloom/layers';
-import * as tf from '@tensorflow/tfjs-core';
-import type { Encoded, Network } from './network';
+import { listCount, range, selectLists, Stage, type Controls, type Requests } from '@newsloom/core';
+import { valuesOf, type ArticleVectors } from './article-vectors';
+import type { Network } from './network';
 
-const REQUESTS_PER_BATCH = 64;
-const ARTICLES_PER_BATCH = 2048;
-
-/** Runs `work` with the vectors of the articles that the requests need, each encoded once. */
-async function withEncoded(
-  network: Network,
-  requests: Requests,
-  stage: Stage,
-  work: (encoded: Encoded) => Promise<void>,
-): Promise<void> {
-  const clicked = network.historiesOf(requests, range(listCount(requests.histories))).values;
-  const articles = distinctOf(toLists([clicked, requests.candidates.values]).values).distinct.sort();
-  const rows = new Int32Array(articles[articles.length - 1] + 1);
-  articles.forEach((article, row) => (rows[article] = row));
-  const pieces: tf.Tensor2D[] = [];
-  let vectors: tf.Tensor2D | undefined;
-  try {
-    for (let first = 0; first < articles.length; first += ARTICLES_PER_BATCH) {
-      pieces.push(tf.tidy(() => network.encodeNews(articles.subarray(first, first + ARTICLES_PER_BATCH))));
-      await stage.advance(0);
-    }
-    const all = (vectors = tf.concat(pieces));
-    tf.dispose(pieces);
-    await work((wanted) => gatherRows(all, take(rows, wanted)));
-  } finally {
-    tf.dispose([...pieces, vectors]);
-  }
-}
+/** A batch ends at either. */
+const BATCH = { requests: 64, candidates: 8192 };
 
 export async function scoreRequests(
   network: Network,
+  vectors: ArticleVectors,
   requests: Requests,
-  stage: Stage,
+  controls: Controls,
+  stage: Stage = new Stage('Scoring', listCount(requests.candidates), controls),
 ): Promise<Float32Array> {
   const { offsets, values } = requests.candidates;
   const scores = new Float32Array(values.length);
-  if (values.length === 0) return scores;
   const order = network.sortByHistory(requests, range(listCount(requests.candidates)));
-  const scoreBatch = (chosen: Int32Array, encoded: Encoded): void => {
+  await vectors.prepare([network.historiesOf(requests, order).values, values], controls);
+  for (let from = 0, to = 0; from < order.length; from = to) {
+    let size = 0;
+    for (; to < Math.min(order.length, from + BATCH.requests) && size < BATCH.candidates; to++)
+      size += offsets[order[to] + 1] - offsets[order[to]];
+    const chosen = order.subarray(from, to);
     const candidates = selectLists(requests.candidates, chosen);
-    if (candidates.values.length === 0) return;
-    // `tidy` would search an array that it returns for tensors, one element at a time.
-    const tensor = tf.tidy(() => network.forward({ requests, chosen, candidates }, { encoded }).logits);
-    const logits = tensor.dataSync();
-    tensor.dispose();
-    chosen.forEach((request, row) =>
-      scores.set(logits.subarray(candidates.offsets[row], candidates.offsets[row + 1]), offsets[request]),
-    );
-  };
-  await withEncoded(network, requests, stage, (encoded) =>
-    stage.inSlices(order.length, REQUESTS_PER_BATCH, (from, to) =>
-      scoreBatch(order.subarray(from, to), encoded),
-    ),
-  );
+    if (size > 0) {
+      const logits = valuesOf(
+        () => network.forward({ requests, chosen, candidates }, { encoded: vectors.encoded }).logits,
+      );
+      chosen.forEach((request, row) =>
+        scores.set(logits.subarray(candidates.offsets[row], candidates.offsets[row + 1]), offsets[request]),
+      );
+    }
+    await stage.advance(chosen.length);
+  }
   return scores;
 }

@@ -5,11 +5,13 @@ import {
   Stage,
   type Controls,
   type FitReport,
+  type Impressions,
   type TrainingData,
 } from '@newsloom/core';
 import { Adam, type Mode } from '@newsloom/layers';
 import { meanAuc } from '@newsloom/metrics';
 import * as tf from '@tensorflow/tfjs-core';
+import { ArticleVectors } from './article-vectors';
 import type { Batch, Network } from './network';
 import { informativeImpressions, sampleCandidates } from './sampling';
 import { scoreRequests } from './scoring';
@@ -44,9 +46,22 @@ export function batchLoss(
   return tf.add(clickLoss(logits, settings), network.user.penalty?.(readers) ?? 0);
 }
 
+/** What the loop needs of whatever it trains. */
+interface Learner {
+  variables: tf.Variable[];
+  /** Sorts in place, so that neighbours make a cheap batch. */
+  sortByHistory?(requests: Impressions, chosen: Int32Array): unknown;
+  /** Called once, with the impressions that will be learned from. */
+  prepare?(impressions: Int32Array): void;
+  loss(batch: Batch): tf.Scalar;
+  scoreValidation(stage: Stage): Promise<Float32Array>;
+}
+
+type Curves = Pick<FitReport, 'validationCurve' | 'lossCurve'>;
+
 export function batchesOf(
-  network: Network,
-  data: TrainingData,
+  learner: Pick<Learner, 'sortByHistory'>,
+  data: Pick<TrainingData, 'train'>,
   impressions: Int32Array,
   batchSize: number,
   random: Random,
@@ -55,7 +70,7 @@ export function batchesOf(
   const batches: Int32Array[] = [];
   for (let first = 0; first < order.length; first += batchSize) {
     if (batches.length % BATCHES_PER_BUCKET === 0)
-      network.sortByHistory(data.train, order.subarray(first, first + BATCHES_PER_BUCKET * batchSize));
+      learner.sortByHistory?.(data.train, order.subarray(first, first + BATCHES_PER_BUCKET * batchSize));
     batches.push(order.subarray(first, first + batchSize));
   }
   return random.shuffle(batches);
@@ -63,20 +78,20 @@ export function batchesOf(
 
 /** The one training loop. Leaves the weights of the best epoch. The validation curve begins before the first. */
 export async function train(
-  network: Network,
-  data: TrainingData,
-  settings: TrainingSettings,
+  learner: Learner,
+  data: Pick<TrainingData, 'train' | 'validation'>,
+  settings: Omit<TrainingSettings, 'historyLength' | 'rescale'>,
   seed: number,
   controls: Controls,
-): Promise<Pick<FitReport, 'validationCurve' | 'lossCurve'>> {
+): Promise<Curves> {
   const { validation } = data;
-  const { variables } = network;
+  const { variables } = learner;
   const impressions = informativeImpressions(data.train);
   if (impressions.length === 0)
     throw new InputError(
       'No training impression has both a click and a non-click, so there is nothing to learn from.',
     );
-  if (settings.rescale) network.rescale(data.train, impressions);
+  learner.prepare?.(impressions);
   const clicks = data.train.labels.reduce((sum, label) => sum + label, 0);
   const optimiser = new Adam(variables, {
     ...settings,
@@ -88,13 +103,11 @@ export async function train(
   let best = { epoch: 0, weights: [] as tf.Tensor[] };
 
   const learn = async (random: Random, stage: Stage): Promise<void> => {
-    const batches = batchesOf(network, data, impressions, settings.batchSize, random);
+    const batches = batchesOf(learner, data, impressions, settings.batchSize, random);
     let loss = 0;
     for (const [step, batch] of batches.entries()) {
       const candidates = sampleCandidates(data.train, batch, settings.negatives, random);
-      loss += optimiser.minimise(() =>
-        batchLoss(network, { requests: data.train, chosen: batch, candidates }, settings),
-      );
+      loss += optimiser.minimise(() => learner.loss({ requests: data.train, chosen: batch, candidates }));
       if ((batches.length - 1 - step) % Math.ceil(batches.length / AVERAGED_STEPS) === 0) average.record();
       await stage.advance(batch.length);
     }
@@ -102,7 +115,7 @@ export async function train(
   };
 
   const validate = async (epoch: number, stage: Stage): Promise<void> => {
-    const scores = await scoreRequests(network, validation, stage);
+    const scores = await learner.scoreValidation(stage);
     if (!scores.every(Number.isFinite))
       throw new InputError(`Training diverged. Lower training.learningRate from ${settings.learningRate}.`);
     curve.push(meanAuc(outcomesOf(validation, scores)));
@@ -130,4 +143,28 @@ export async function train(
     average.dispose();
     optimiser.dispose();
   }
+}
+
+export function trainNetwork(
+  network: Network,
+  data: TrainingData,
+  settings: TrainingSettings,
+  seed: number,
+  controls: Controls,
+): Promise<Curves> {
+  const learner: Learner = {
+    variables: network.variables,
+    sortByHistory: (requests, chosen) => network.sortByHistory(requests, chosen),
+    prepare: (impressions) => settings.rescale && network.rescale(data.train, impressions),
+    loss: (batch) => batchLoss(network, batch, settings),
+    scoreValidation: (stage) =>
+      scoreRequests(
+        network,
+        new ArticleVectors(network, data.catalogue.articles.ids.length),
+        data.validation,
+        controls,
+        stage,
+      ),
+  };
+  return train(learner, data, settings, seed, controls);
 }

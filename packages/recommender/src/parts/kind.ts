@@ -1,4 +1,4 @@
-import { checkChoice } from '@newsloom/core';
+import { checkChoice, type Articles, type Controls, type VectorsInput } from '@newsloom/core';
 import type { z } from 'zod';
 
 /** What is computed from the catalogue, and only for a model with a part that uses it. */
@@ -21,6 +21,11 @@ export interface Kind<Inputs, Built> {
   needs?: 'graph';
   /** `options` also holds the run's `seed`. */
   build(inputs: Inputs, options: Options): Built;
+  /** For a text embedder: vectors for articles that come after training, from the `model` that `build` gave. */
+  infer?(
+    inputs: { model: never; articles: Articles; controls: Controls },
+    options: Options,
+  ): VectorsInput | Promise<VectorsInput>;
 }
 
 export type Kinds<Inputs, Built> = Record<string, Kind<Inputs, Built>>;

@@ -1,8 +1,7 @@
-import { checkChoice, InputError, quote, type Recommender } from '@newsloom/core';
+import { checkChoice, InputError, quote } from '@newsloom/core';
 import { parseOptions } from '@newsloom/layers';
-import type * as tf from '@tensorflow/tfjs-core';
 import { z } from 'zod';
-import { BASELINES } from '../baselines';
+import { MODELS } from '../baselines';
 import { GRAPH_EMBEDDERS } from '../features/graph-embedders';
 import { TEXT_EMBEDDERS } from '../features/text-embedders';
 import { CLUSTERERS, REDUCERS } from '../features/topic-steps';
@@ -20,7 +19,7 @@ const BUILT_IN = {
   reducers: REDUCERS,
   clusterers: CLUSTERERS,
   graphEmbedders: GRAPH_EMBEDDERS,
-  models: BASELINES as Kinds<{ tf: typeof tf }, Recommender>,
+  models: MODELS,
 };
 
 type Groups = typeof BUILT_IN;

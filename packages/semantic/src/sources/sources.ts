@@ -1,4 +1,11 @@
-import { InputError, type Catalogue, type Controls, type Graph, type Impressions } from '@newsloom/core';
+import {
+  InputError,
+  type Catalogue,
+  type Controls,
+  type Graph,
+  type Impressions,
+  type Lists,
+} from '@newsloom/core';
 import { tokenize } from '@newsloom/text';
 import type { Component } from '../scorer';
 import { checkEnglish, synsetsIn } from '../wordnet/senses';
@@ -23,6 +30,8 @@ export interface SourceData {
   fittable: Int32Array;
   /** Its readers make the communities of UP and UP-q. */
   train?: Pick<Impressions, 'readers' | 'histories'>;
+  /** Each title's synsets, where they have been found before. */
+  synsets?: Lists;
 }
 
 /** Throws if the data lacks what a component cannot do without. */
@@ -45,6 +54,8 @@ export async function checkNeed(
 export class Sources {
   /** What finding the synsets took, where an earlier model had done it. */
   savedSeconds: number = 0;
+  /** Once `synsets` has been asked for. */
+  titleSynsets?: Lists;
   private readonly known: Partial<{
     entities: Space;
     concepts: Space;
@@ -100,12 +111,11 @@ export class Sources {
   synsets(): Promise<Space> {
     const prepare = async (): Promise<Space> => {
       const wordNet = await WordNet.load();
-      const { synsets: mentions, savedSeconds } = await synsetsIn(
-        this.data.catalogue.articles.titles,
-        wordNet,
-        this.controls,
-      );
-      this.savedSeconds = savedSeconds;
+      const { catalogue, synsets } = this.data;
+      const { synsets: mentions, savedSeconds } = synsets
+        ? { synsets, savedSeconds: 0 }
+        : await synsetsIn(catalogue.articles.titles, wordNet, this.controls);
+      [this.titleSynsets, this.savedSeconds] = [mentions, savedSeconds];
       return this.spaceOf(
         'synset',
         wordNet.graph,

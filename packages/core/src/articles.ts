@@ -1,0 +1,81 @@
+// Reading and changing a catalogue's articles.
+import type { Articles, Catalogue } from './dataset';
+import { entriesOf, listAt, placeLists, selectLists, type Lists } from './lists';
+
+export interface Mention {
+  id: string;
+  /** The words by which the title names it. */
+  surfaceForms: readonly string[];
+}
+
+export function mentionsOf({ articles, entityIds }: Catalogue, article: number): Mention[] {
+  return Array.from(listAt(articles.entities, article), (entity, place) => ({
+    id: entityIds[entity],
+    surfaceForms: articles.surfaceForms?.[articles.entities.offsets[article] + place] ?? [],
+  }));
+}
+
+function formsAt({ values }: Lists, forms: Articles['surfaceForms']): (readonly string[])[] {
+  return Array.from(values, (entry) => forms?.[entry] ?? []);
+}
+
+export function selectArticles(articles: Articles, rows: Int32Array): Articles {
+  const pick = (column: readonly string[]): string[] => Array.from(rows, (row) => column[row]);
+  return {
+    ids: pick(articles.ids),
+    titles: pick(articles.titles),
+    abstracts: articles.abstracts && pick(articles.abstracts),
+    categories: selectLists(articles.categories, rows),
+    categoryNames: articles.categoryNames,
+    entities: selectLists(articles.entities, rows),
+    surfaceForms: formsAt(selectLists(entriesOf(articles.entities), rows), articles.surfaceForms),
+    publishedAt: Float64Array.from(rows, (row) => articles.publishedAt[row]),
+    describedCount: rows.length,
+  };
+}
+
+/** A copy with each of `changed` at its place in `rows`, which may lie past the end. */
+export function placeArticles(old: Articles, changed: Articles, rows: Int32Array): Articles {
+  const place = <Value>(column: ArrayLike<Value>, values: ArrayLike<Value>): Value[] => {
+    const placed = Array.from(column);
+    rows.forEach((row, at) => (placed[row] = values[at]));
+    return placed;
+  };
+  const [own, others] = [old, changed].map(({ entities, surfaceForms }) =>
+    formsAt(entriesOf(entities), surfaceForms),
+  );
+  const later = entriesOf(changed.entities);
+  const entries = placeLists(
+    entriesOf(old.entities),
+    { ...later, values: later.values.map((entry) => own.length + entry) },
+    rows,
+  );
+  const ids = place(old.ids, changed.ids);
+  return {
+    ids,
+    titles: place(old.titles, changed.titles),
+    abstracts: place(old.abstracts ?? old.ids.map(() => ''), changed.abstracts ?? changed.ids.map(() => '')),
+    categories: placeLists(old.categories, changed.categories, rows),
+    categoryNames: changed.categoryNames,
+    entities: placeLists(old.entities, changed.entities, rows),
+    surfaceForms: formsAt(entries, own.concat(others)),
+    publishedAt: Float64Array.from(place(old.publishedAt, changed.publishedAt)),
+    describedCount: ids.length,
+  };
+}
+
+/** `entityIds` begin with the catalogue's own. The others get no triples and no vector. */
+export function withEntities(catalogue: Catalogue, entityIds: readonly string[]): Catalogue {
+  const { graph, entityVectors } = catalogue;
+  if (entityIds.length === catalogue.entityIds.length) return catalogue;
+  const offsets = new Int32Array(entityIds.length + 1).fill(graph?.tails.length ?? 0);
+  offsets.set(graph?.offsets ?? []);
+  const data = new Float32Array(entityIds.length * (entityVectors?.dimensions ?? 0));
+  data.set(entityVectors?.data ?? []);
+  return {
+    ...catalogue,
+    entityIds,
+    graph: graph && { ...graph, entityIds, offsets },
+    entityVectors: entityVectors && { ...entityVectors, rows: entityIds.length, data },
+  };
+}

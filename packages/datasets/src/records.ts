@@ -1,0 +1,43 @@
+// Single articles, in and out of a catalogue.
+import {
+  listAt,
+  mentionsOf,
+  placeArticles,
+  withEntities,
+  type Articles,
+  type Catalogue,
+} from '@newsloom/core';
+import { ArticlesBuilder, type ArticleRecord } from './articles-builder';
+
+/** An article's category and subcategory; empty where it has none. */
+export function sectionsOf({ categories, categoryNames }: Articles, article: number): string[] {
+  const [first = '', second] = Array.from(listAt(categories, article), (index) => categoryNames[index]);
+  // A subcategory's name is its category's, a slash, and its own.
+  if (second === undefined) return first.startsWith('/') ? ['', first.slice(1)] : [first, ''];
+  return [first, second.slice(first.length + 1)];
+}
+
+/** What an article lacks is undefined. */
+export function recordOf(catalogue: Catalogue, article: number): ArticleRecord {
+  const { ids, titles, abstracts, publishedAt } = catalogue.articles;
+  const [category, subcategory] = sectionsOf(catalogue.articles, article);
+  return {
+    id: ids[article],
+    title: titles[article],
+    abstract: abstracts?.[article] || undefined,
+    category: category || undefined,
+    subcategory: subcategory || undefined,
+    publishedAt: Number.isNaN(publishedAt[article]) ? undefined : publishedAt[article],
+    entities: mentionsOf(catalogue, article),
+  };
+}
+
+/** A copy with each record at its place in `rows`, which may lie past the end. */
+export function placeRecords(catalogue: Catalogue, records: ArticleRecord[], rows: Int32Array): Catalogue {
+  const builder = new ArticlesBuilder(catalogue.entityIds, catalogue.articles.categoryNames);
+  for (const record of records) builder.describe(record);
+  return {
+    ...withEntities(catalogue, builder.entityIndex.ids),
+    articles: placeArticles(catalogue.articles, builder.build(), rows),
+  };
+}

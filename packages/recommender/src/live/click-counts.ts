@@ -1,0 +1,121 @@
+import type { Feedback } from '@newsloom/core';
+
+export const HOUR = 3_600_000;
+export const HALF_LIVES = [0.2, 1, 6, 36].map((hours) => hours * HOUR);
+
+/** A record's first fields are times. Then come clicks, exposures and expected clicks for each half-life. */
+export enum Field {
+  Updated,
+  FirstShown,
+  LastShown,
+  LastClicked,
+  Counts,
+}
+export enum Count {
+  Clicks,
+  Exposures,
+  Expected,
+}
+const COUNTS = 3;
+export const RECORD_LENGTH = Field.Counts + COUNTS * HALF_LIVES.length;
+
+export interface CountsSnapshot {
+  articles: Int32Array;
+  records: Float64Array;
+  totals: ClickCounts['totals'];
+}
+
+export function countIn(record: Float64Array, scale: number, count: Count): number {
+  return record[Field.Counts + COUNTS * scale + count];
+}
+
+/** Each article's clicks and exposures, fading at several rates. */
+export class ClickCounts {
+  private totals: Record<'clicks' | 'impressions' | 'latest', number> = {
+    clicks: 1,
+    impressions: 1,
+    latest: 0,
+  };
+  /** Only for articles that were shown or clicked. */
+  private records: Map<number, Float64Array> = new Map();
+  private readonly reading: Float64Array = new Float64Array(RECORD_LENGTH);
+
+  /** The time of the latest feedback. */
+  get latest(): number {
+    return this.totals.latest;
+  }
+
+  get articles(): Iterable<number> {
+    return this.records.keys();
+  }
+
+  /** NaN for an article that was never shown or clicked. */
+  firstShown(article: number): number {
+    return this.records.get(article)?.[Field.FirstShown] ?? NaN;
+  }
+
+  add({ time, shown, clicked }: Feedback): void {
+    const { totals } = this;
+    // By chance, an impression's usual number of clicks would fall evenly on its articles.
+    const expected = totals.clicks / totals.impressions / shown.length;
+    for (const article of shown) this.count(article, time, Field.LastShown, [0, 1, expected]);
+    for (const article of clicked) this.count(article, time, Field.LastClicked, [1, 0, 0]);
+    totals.clicks += clicked.length;
+    totals.impressions += Number(shown.length > 0);
+    totals.latest = Math.max(totals.latest, time);
+  }
+
+  /** An article's record as it stands at `time`, with NaN for what never happened. It holds until the next call. */
+  at(article: number, time: number): Float64Array {
+    const { reading } = this;
+    const record = this.records.get(article);
+    if (!record) return reading.fill(NaN, 0, Field.Counts).fill(0, Field.Counts);
+    reading.set(record);
+    fade(reading, time);
+    return reading;
+  }
+
+  snapshot(): CountsSnapshot {
+    const records = new Float64Array(RECORD_LENGTH * this.records.size);
+    [...this.records.values()].forEach((record, at) => records.set(record, RECORD_LENGTH * at));
+    return { articles: Int32Array.from(this.records.keys()), records, totals: { ...this.totals } };
+  }
+
+  restore({ articles, records, totals }: CountsSnapshot): void {
+    this.totals = { ...totals };
+    this.records = new Map(
+      Array.from(articles, (article, at) => [
+        article,
+        records.slice(RECORD_LENGTH * at, RECORD_LENGTH * (at + 1)),
+      ]),
+    );
+  }
+
+  private count(article: number, time: number, last: Field, amounts: number[]): void {
+    let record = this.records.get(article);
+    if (!record) {
+      this.records.set(article, (record = new Float64Array(RECORD_LENGTH).fill(NaN, 0, Field.Counts)));
+      record[Field.Updated] = record[Field.FirstShown] = time;
+    }
+    fade(record, time);
+    record[Field.FirstShown] = Math.min(record[Field.FirstShown], time);
+    if (!(record[last] > time)) record[last] = time;
+    for (let scale = 0; scale < HALF_LIVES.length; scale++) {
+      // Feedback that arrives late has faded already.
+      const weight =
+        time < record[Field.Updated] ? 2 ** ((time - record[Field.Updated]) / HALF_LIVES[scale]) : 1;
+      for (let count = 0; count < COUNTS; count++)
+        record[Field.Counts + COUNTS * scale + count] += weight * amounts[count];
+    }
+  }
+}
+
+function fade(record: Float64Array, time: number): void {
+  const elapsed = time - record[Field.Updated];
+  if (!(elapsed > 0)) return;
+  record[Field.Updated] = time;
+  for (let scale = 0; scale < HALF_LIVES.length; scale++) {
+    const factor = Math.exp((-Math.LN2 * elapsed) / HALF_LIVES[scale]);
+    for (let count = 0; count < COUNTS; count++) record[Field.Counts + COUNTS * scale + count] *= factor;
+  }
+}

@@ -1,0 +1,86 @@
+// What a trained model can be asked. The library and the service check alike.
+import { parseTime } from '@newsloom/datasets';
+import { z } from 'zod';
+
+const MOST = { top: 1000, id: 256, title: 2000, abstract: 20_000, entities: 100, categories: 100 };
+
+const unicode = z.string().regex(/^[^\0\p{Cs}]*$/u, 'Expected text without NUL or half a surrogate pair');
+/** Files lose the spaces around an id, so it may have none. */
+export const idSchema = unicode
+  .min(1)
+  .max(MOST.id)
+  .regex(/^(\S|\S[^]*\S)$/, 'Expected no space at either end');
+
+/** A Date, ISO 8601, or epoch seconds or milliseconds. */
+export const timeSchema = z.preprocess(
+  (value: Date | string | number) => (value instanceof Date ? value.toJSON() : value),
+  z.union([z.string().max(64), z.number()]).transform((value, context) => {
+    try {
+      return parseTime(String(value));
+    } catch {
+      context.addIssue({
+        code: 'custom',
+        message: 'Expected a time like 2026-03-14T08:05:00Z',
+        input: value,
+      });
+      return z.NEVER;
+    }
+  }),
+);
+
+const reader = {
+  /** Their clicks so far are the history, unless one is given. */
+  reader: idSchema.optional(),
+  /** Article ids, oldest first. */
+  history: z.array(z.string()).optional(),
+  /** Default: just after the latest that the model has heard of. */
+  at: timeSchema.optional(),
+};
+
+const filters = {
+  top: z.int().min(1).max(MOST.top).default(10),
+  maxAgeHours: z.number().positive().optional(),
+  /** Categories or subcategories, of which an article needs one. */
+  categories: z.array(unicode.max(MOST.id)).min(1).max(MOST.categories).optional(),
+};
+
+export const recommendSchema = z.strictObject({
+  ...reader,
+  ...filters,
+  /** Default: the whole catalogue. */
+  candidates: z.array(z.string()).optional(),
+  /** From 0, the scores alone, to 1, the least alike. */
+  diversity: z.number().min(0).max(1).default(0),
+  explain: z.boolean().default(false),
+});
+export const rankSchema = z.strictObject({ ...reader, candidates: z.array(z.string()) });
+export const similarSchema = z.strictObject({ article: z.string(), at: reader.at, ...filters });
+export const explainSchema = z.strictObject({ ...reader, article: z.string() });
+
+export const articleSchema = z.strictObject({
+  id: idSchema,
+  title: unicode.trim().min(1).max(MOST.title),
+  abstract: unicode.max(MOST.abstract).optional(),
+  category: unicode.trim().max(MOST.id).optional(),
+  subcategory: unicode.trim().max(MOST.id).optional(),
+  /** Default: now, or what it was for an article that is replaced. */
+  published: timeSchema.optional(),
+  /** Default: those that the linker finds in the title. */
+  entities: z.array(idSchema).max(MOST.entities).optional(),
+});
+
+export const feedbackSchema = z.strictObject({
+  reader: idSchema,
+  time: timeSchema,
+  shown: z.array(z.string()).default([]),
+  clicked: z.array(z.string()).default([]),
+});
+
+export type RecommendQuery = z.input<typeof recommendSchema>;
+export type RankQuery = z.input<typeof rankSchema>;
+export type SimilarQuery = z.input<typeof similarSchema>;
+export type ExplainQuery = z.input<typeof explainSchema>;
+export type NewArticle = z.input<typeof articleSchema>;
+export type ReaderEvent = z.input<typeof feedbackSchema>;
+export type ReaderQuery = Pick<z.output<typeof rankSchema>, 'reader' | 'history' | 'at'>;
+export type Filters = Pick<z.output<typeof similarSchema>, 'maxAgeHours' | 'categories'>;
