@@ -16,6 +16,12 @@ export function threadsOption(): Option {
   return new Option('--threads <count>', 'default: every core').argParser(wholeNumber(1, MAX_THREADS));
 }
 
+export function seedOption(): Option {
+  return new Option('--seed <number>', 'for the random draws')
+    .argParser(wholeNumber(0, 2 ** 31 - 1))
+    .default(1);
+}
+
 export function dataOption(): Option {
   return new Option(
     '--data <path>',

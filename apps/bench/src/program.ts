@@ -7,10 +7,12 @@ import type { GraphOptions } from './graph';
 import type { InspectOptions } from './inspect';
 import type { LinkOptions } from './link';
 import type { ListOptions } from './list';
+import { addModelCommands } from './model/commands';
 import {
   configOption,
   dataOption,
   queueOption,
+  seedOption,
   threadsOption,
   wholeNumber,
   withCache,
@@ -68,6 +70,7 @@ export function createProgram(): Command {
     .action(async (file: string | undefined, options: ScoreOptions) =>
       (await import('./score')).score(file, options),
     );
+  addModelCommands(program);
   program
     .command('inspect')
     .description("show a data set's size, split and coverage, and anything suspicious")
@@ -127,7 +130,7 @@ export function createProgram(): Command {
     .option('--min-size <count>', 'the fewest distinct titles that make a topic', wholeNumber(2, 1000), 15)
     .option('--title-column <name>', 'default: title, headline or text')
     .option('--id-column <name>', 'default: a usual name, such as id or article_id')
-    .option('--seed <number>', 'for the random draws', wholeNumber(0, 2 ** 31 - 1), 1)
+    .addOption(seedOption())
     .addOption(threadsOption())
     .option('--json', 'print topics.json instead of the largest topics')
     .action(async (options: TopicsOptions) => (await import('./topics/command')).topics(options));

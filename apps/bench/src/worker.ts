@@ -3,6 +3,7 @@ import type { Job } from './experiment/job';
 import { connectionTo, pack, QUEUE_NAME, sayOnce, type Notice } from './experiment/queue';
 import { RunnerProcess, type RunnerOptions } from './experiment/runner-process';
 import { progress } from './progress';
+import { stopSignal } from './signals';
 
 export interface WorkerOptions extends RunnerOptions {
   queue: string;
@@ -59,7 +60,7 @@ export async function worker({ queue, lock, ...options }: WorkerOptions): Promis
   });
   taker.on('error', (error) => say(`The queue: ${error.message}`));
   progress.say(`Waiting for runs on ${data}.`);
-  await new Promise((resolve) => ['SIGINT', 'SIGTERM'].forEach((signal) => process.once(signal, resolve)));
+  await stopSignal();
   isStopping = true;
   runner.end();
   await taker.close();

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { isPreset, settingsOf } from './create';
 import { featureSettings } from './features/settings';
-import { trainingSettings, type NeuralSettings } from './neural/settings';
+import type { NeuralSettings } from './neural/settings';
+import { trainingSettings } from './neural/training-settings';
 import { Registry, schemaOf, SLOTS, type Parts, type Slot } from './parts/registry';
 
 export interface OptionListing {

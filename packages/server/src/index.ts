@@ -1,1 +1,2 @@
-export {};
+export { checkAccess } from './access';
+export { serve, type ServeOptions, type Server } from './serve';

@@ -2,6 +2,7 @@ import TerminalTable from 'cli-table3';
 import { markdownTable } from 'markdown-table';
 import Papa from 'papaparse';
 import { html, type Html } from '../html';
+import { oneLine } from '../text';
 import { numericColumns, type Table } from './table';
 
 /** What a spreadsheet would run as a formula. */
@@ -18,9 +19,6 @@ const LATEX: Record<string, string> = {
   λ: '$\\lambda$',
   '₂': '$_2$',
 };
-
-/** Line breaks would end a row, and a terminal obeys other control characters. */
-export const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
 
 export function csv(fields: string[], data: unknown[][]): string {
   return `${Papa.unparse({ fields, data }, { escapeFormulae: FORMULA, newline: '\n' })}\n`;

@@ -29,6 +29,14 @@ export function countIn(record: Float64Array, scale: number, count: Count): numb
   return record[Field.Counts + COUNTS * scale + count];
 }
 
+/** ln((1 + clicks / prior) / (1 + expected clicks / prior)^power). At power 0, it goes by clicks alone. */
+export function logLift(record: Float64Array, scale: number, prior: number, power: number = 1): number {
+  return (
+    Math.log1p(countIn(record, scale, Count.Clicks) / prior) -
+    power * Math.log1p(countIn(record, scale, Count.Expected) / prior)
+  );
+}
+
 /** Each article's clicks and exposures, fading at several rates. */
 export class ClickCounts {
   private totals: Record<'clicks' | 'impressions' | 'latest', number> = {

@@ -14,7 +14,7 @@ import { z } from 'zod';
 import { fitted, type ModelOptions } from '../model';
 import { valuesOf } from '../neural/article-vectors';
 import { onBackend } from '../neural/backend';
-import { trainingSettings } from '../neural/settings';
+import { trainingSettings } from '../neural/training-settings';
 import { clickLoss, train } from '../neural/training';
 import { loadWeights, weightsOf, type Weights } from '../neural/weights';
 import { delayOption } from './delayed-feedback';
@@ -29,12 +29,12 @@ export const liveOptions = z.strictObject({
   /** Any model that is not live itself: a name, or its settings with a `name`. */
   content: z.union([z.string(), z.looseObject({ name: z.string().optional() })]).default('nrteh'),
   delaySeconds: delayOption,
-  layers: layersOption.default([64]),
-  dropout: rateOption.default(0.1),
-  negatives: negatives.unwrap().default(16),
+  layers: layersOption.default([64, 32]),
+  dropout: rateOption.default(0.2),
+  negatives: negatives.unwrap().default(8),
   batchSize,
-  learningRate: learningRate.unwrap().default(0.003),
-  l2: l2.unwrap().default(0.001),
+  learningRate: learningRate.unwrap().default(0.002),
+  l2: l2.unwrap().default(0.0003),
   epochs: epochs.unwrap().default(20),
   patience: patience.unwrap().default(4),
 });

@@ -10,11 +10,22 @@ import {
   type Requests,
   type Vectors,
 } from '@newsloom/core';
-import { ClickCounts, Count, countIn, Field, HALF_LIVES, HOUR, type CountsSnapshot } from './click-counts';
+import {
+  ClickCounts,
+  Count,
+  countIn,
+  Field,
+  HALF_LIVES,
+  HOUR,
+  logLift,
+  type CountsSnapshot,
+} from './click-counts';
 import { Trails, type Trail, type TrailsSnapshot } from './trails';
 
 /** The first is left for the content model's score. */
-export const SIGNALS = 14 + 3 * HALF_LIVES.length;
+export const SIGNALS = 18 + 3 * HALF_LIVES.length;
+/** The two longest half-lives. */
+const [HOURS, DAYS] = [HALF_LIVES.length - 2, HALF_LIVES.length - 1];
 /** What never happened counts as this long ago, and so does anything older. */
 const LONG_AGO = 30 * 24 * HOUR;
 const MINUTE = HOUR / 60;
@@ -23,6 +34,7 @@ const CLICKS = { many: 200, few: 5 };
 
 export interface SignalsSnapshot {
   counts: CountsSnapshot;
+  sections: CountsSnapshot;
   shown: TrailsSnapshot;
   clicked: TrailsSnapshot;
 }
@@ -54,6 +66,8 @@ function categoryShares({ offsets, values }: Lists, clicks: Int32Array): Map<num
 /** All that live feedback says of a candidate. */
 export class Signals {
   private readonly counts: ClickCounts = new ClickCounts();
+  /** The same by subcategory, which says something of an article that nobody has seen yet. */
+  private readonly sections: ClickCounts = new ClickCounts();
   private readonly shown: Trails = new Trails('shown');
   private readonly clicked: Trails = new Trails('clicked');
 
@@ -61,6 +75,10 @@ export class Signals {
 
   observe(feedback: Feedback): void {
     for (const store of [this.counts, this.shown, this.clicked]) store.add(feedback);
+    const [shown, clicked] = [feedback.shown, feedback.clicked].map((articles) =>
+      articles.map((article) => this.sectionOf(article)),
+    );
+    this.sections.add({ ...feedback, shown, clicked });
   }
 
   forget(reader: number): void {
@@ -89,13 +107,24 @@ export class Signals {
   }
 
   snapshot(): SignalsSnapshot {
-    return { counts: this.counts.snapshot(), shown: this.shown.snapshot(), clicked: this.clicked.snapshot() };
+    return {
+      counts: this.counts.snapshot(),
+      sections: this.sections.snapshot(),
+      shown: this.shown.snapshot(),
+      clicked: this.clicked.snapshot(),
+    };
   }
 
-  restore({ counts, shown, clicked }: SignalsSnapshot): void {
+  restore({ counts, sections, shown, clicked }: SignalsSnapshot): void {
     this.counts.restore(counts);
+    this.sections.restore(sections);
     this.shown.restore(shown);
     this.clicked.restore(clicked);
+  }
+
+  private sectionOf(article: number): number {
+    const { offsets, values } = this.articles.categories;
+    return offsets[article + 1] > offsets[article] ? values[offsets[article + 1] - 1] : -1;
   }
 
   private fill(signals: Vectors, { readers, times, histories, candidates }: Requests, request: number): void {
@@ -134,11 +163,18 @@ export class Signals {
       values[at++] = sinceVisit;
       values[at++] = Math.log1p(history.length);
       values[at++] = Math.log(own.length);
+      const section = this.sections.at(this.sectionOf(article), now);
+      values[at++] = logLift(section, HOURS, 4);
+      values[at++] = logLift(section, DAYS, 4);
+      values[at++] = logLift(record, DAYS, 4);
+      // High for an article that is shown in short lists, as the top of a page is.
+      values[at++] = Math.log(
+        (countIn(record, HOURS, Count.Expected) + 0.05) / (countIn(record, HOURS, Count.Exposures) + 1),
+      );
       for (let scale = 0; scale < HALF_LIVES.length; scale++) {
-        const clicks = Math.log1p(countIn(record, scale, Count.Clicks));
-        values[at++] = clicks;
+        values[at++] = Math.log1p(countIn(record, scale, Count.Clicks));
         values[at++] = Math.log1p(countIn(record, scale, Count.Exposures));
-        values[at++] = clicks - Math.log1p(countIn(record, scale, Count.Expected));
+        values[at++] = logLift(record, scale, 1);
       }
     });
   }

@@ -9,13 +9,13 @@ import {
 } from '@newsloom/core';
 import { meanAuc } from '@newsloom/metrics';
 import { z } from 'zod';
-import { ClickCounts, Count, countIn, HALF_LIVES, HOUR, type CountsSnapshot } from './click-counts';
+import { ClickCounts, HALF_LIVES, HOUR, logLift, type CountsSnapshot } from './click-counts';
 import { delayOption, DelayedFeedback } from './delayed-feedback';
 import { checkTimes, placeScores, replay } from './replay';
 
 export const trendingOptions = z.strictObject({ delaySeconds: delayOption });
 
-/** score = (clicks + prior) / (expected clicks + prior)^power. At power 0, it ranks by recent clicks alone. */
+/** The arguments of `logLift`. */
 interface Formula {
   scale: number;
   prior: number;
@@ -80,13 +80,9 @@ export class TrendingRecommender implements Recommender {
       const time = Math.min(times[request], this.counts.latest);
       for (let at = offsets[request]; at < offsets[request + 1]; at++) {
         const record = this.counts.at(values[at], time);
-        formulas.forEach(({ scale, prior, power }, formula) => {
-          const [clicks, expected] = [
-            countIn(record, scale, Count.Clicks),
-            countIn(record, scale, Count.Expected),
-          ];
-          scores[formula][at] = Math.log1p(clicks / prior) - power * Math.log1p(expected / prior);
-        });
+        formulas.forEach(
+          ({ scale, prior, power }, formula) => (scores[formula][at] = logLift(record, scale, prior, power)),
+        );
       }
     }
     return scores;

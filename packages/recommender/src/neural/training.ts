@@ -15,7 +15,7 @@ import { ArticleVectors } from './article-vectors';
 import type { Batch, Network } from './network';
 import { informativeImpressions, sampleCandidates } from './sampling';
 import { scoreRequests } from './scoring';
-import type { TrainingSettings } from './settings';
+import type { TrainingSettings } from './training-settings';
 import { assignWeights, copyWeights, WeightAverage } from './weight-average';
 
 /** Histories are sorted by length within this many batches. */

@@ -108,8 +108,8 @@ export class TrainedModel {
     return this.inTurn(() => this.answers.explain(parseOptions('', schemas.explainSchema, query)));
   }
 
-  /** An article with a known id is replaced. */
-  addArticles(articles: readonly schemas.NewArticle[]): Promise<void> {
+  /** An article with a known id is replaced. Gives them back, each with the time that it got. */
+  addArticles(articles: readonly schemas.NewArticle[]): Promise<schemas.NewArticle[]> {
     return this.inTurn(async () => {
       const { shelf } = this.state;
       const now = Date.now();
@@ -126,6 +126,10 @@ export class TrainedModel {
       await this.place([...records.values()]);
       for (const { publishedAt = NaN } of records.values())
         if (publishedAt <= now) this.state.clock = Math.max(this.state.clock, publishedAt);
+      return [...records.values()].map(({ publishedAt }, at) => ({
+        ...articles[at],
+        published: publishedAt || undefined,
+      }));
     });
   }
 

@@ -1,0 +1,40 @@
+import type { TrainedModel } from '@newsloom/recommender';
+import type { FastifyInstance } from 'fastify';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+
+/** Serves /metrics, and gives the counter of events. */
+export function monitor(app: FastifyInstance, model: TrainedModel): Counter<'type'> {
+  const register = new Registry();
+  const registers = [register];
+  collectDefaultMetrics({ register });
+  const seconds = new Histogram({
+    name: 'newsloom_request_seconds',
+    help: 'The time to answer a request',
+    labelNames: ['route', 'status'],
+    buckets: [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5],
+    registers,
+  });
+  const articles = new Gauge({
+    name: 'newsloom_articles',
+    help: 'The articles that can be recommended',
+    registers,
+  });
+  app.addHook('onResponse', ({ routeOptions }, reply, done) => {
+    seconds.observe(
+      { route: routeOptions.url ?? 'unknown', status: reply.statusCode },
+      reply.elapsedTime / 1000,
+    );
+    done();
+  });
+  app.get('/metrics', { schema: { summary: "Prometheus's metrics" } }, (_, reply) => {
+    articles.set(model.articleCount);
+    reply.type(register.contentType);
+    return register.metrics();
+  });
+  return new Counter({
+    name: 'newsloom_events_total',
+    help: 'The events recorded since the start',
+    labelNames: ['type'],
+    registers,
+  });
+}

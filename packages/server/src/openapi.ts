@@ -1,0 +1,32 @@
+import type { FastifyDynamicSwaggerOptions } from '@fastify/swagger';
+import { z } from 'zod';
+import { version } from '../package.json';
+
+function toJson(schema: unknown): object | undefined {
+  return schema instanceof z.ZodType
+    ? z.toJSONSchema(schema, { io: 'input', target: 'openapi-3.0', unrepresentable: 'any' })
+    : undefined;
+}
+
+export function openApiOptions(hasKey: boolean): FastifyDynamicSwaggerOptions {
+  return {
+    openapi: {
+      info: { title: 'newsloom', description: 'News recommendations from a trained model', version },
+      ...(hasKey && {
+        components: { securitySchemes: { apiKey: { type: 'http', scheme: 'bearer' } } },
+        security: [{ apiKey: [] }],
+      }),
+    },
+    transform: ({ url, schema: { body, params, response, ...rest } = {} }) => ({
+      url,
+      schema: {
+        ...rest,
+        body: toJson(body),
+        params: toJson(params),
+        response: response
+          ? Object.fromEntries(Object.entries(response).map(([status, own]) => [status, toJson(own)]))
+          : undefined,
+      },
+    }),
+  };
+}

@@ -1,0 +1,120 @@
+import { quote } from '@newsloom/core';
+import { idSchema, type RankQuery, type Recommendation, type TrainedModel } from '@newsloom/recommender';
+import DataLoader from 'dataloader';
+import type { FastifyInstance, FastifyReply, FastifySchema } from 'fastify';
+import { Readable } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import { z } from 'zod';
+import { monitor } from './monitoring';
+import { PAGE, PAGE_POLICY } from './page';
+import { BODIES, REPLIES } from './schemas';
+import type { Service } from './service';
+
+const MOST_IN_BATCH = 64;
+const PIECE_LENGTH = 2 ** 16;
+const params = z.object({ id: idSchema });
+
+function described(summary: string, reply: z.ZodType): FastifySchema {
+  return { summary, response: { 200: reply, '4xx': REPLIES.error } };
+}
+
+/** Other requests are answered between the pieces. */
+function sendLines(reply: FastifyReply, lines: Iterable<string>): FastifyReply {
+  async function* pieces(): AsyncGenerator<string> {
+    let piece = '';
+    for (const line of lines) {
+      if ((piece += line).length < PIECE_LENGTH) continue;
+      yield piece;
+      piece = await setImmediate('');
+    }
+    yield piece;
+  }
+  return reply.type('application/x-ndjson').send(Readable.from(pieces()));
+}
+
+export function addRoutes(app: FastifyInstance, model: TrainedModel, service: Service): void {
+  const events = monitor(app, model);
+  const post = <Name extends keyof typeof BODIES>(
+    name: Name,
+    schema: FastifySchema,
+    answer: (body: z.output<(typeof BODIES)[Name]>) => Promise<object>,
+  ): unknown =>
+    app.post(`/${name}`, { schema: { ...schema, body: BODIES[name] } }, ({ body }) => answer(body as never));
+  const now = <Query extends { at?: number }>(query: Query): Query => ({
+    ...query,
+    at: query.at ?? Date.now(),
+  });
+  // Requests that arrive together are scored together, which costs little more than one.
+  const ranker = new DataLoader<RankQuery, Recommendation[]>((queries) => model.rankEach(queries), {
+    cache: false,
+    maxBatchSize: MOST_IN_BATCH,
+    batchScheduleFn: (run) => void setImmediate().then(run),
+  });
+
+  post(
+    'recommend',
+    described('The best articles that a reader has not read', REPLIES.recommended),
+    async (query) => ({
+      articles: await model.recommend(now(query)),
+    }),
+  );
+  post('rank', described('Every given candidate, the best first', REPLIES.recommended), async (query) => ({
+    articles: await ranker.load(now(query)),
+  }));
+  post('similar', described('Articles like a given one', REPLIES.similar), async (query) => ({
+    articles: await model.similar(now(query)),
+  }));
+  post('explain', described('Why an article suits a reader', REPLIES.explanation), (query) =>
+    model.explain(now(query)),
+  );
+  post(
+    'articles',
+    described('Add articles, or replace those with the same ids', REPLIES.added),
+    async ({ articles }) => {
+      await service.addArticles(articles);
+      return { added: articles.length };
+    },
+  );
+  post('events', described('Record impressions and clicks', REPLIES.recorded), async (body) => {
+    const fresh = await service.record(body.events);
+    for (const { type } of fresh) events.inc({ type });
+    return { recorded: fresh.length, repeated: body.events.length - fresh.length };
+  });
+
+  type ById = { Params: { id: string } };
+  app.delete<ById>(
+    '/articles/:id',
+    { schema: { ...described('Stop recommending an article', REPLIES.done), params } },
+    async ({ params: { id } }, reply) => {
+      if (!model.hasArticle(id))
+        return reply.code(404).send({ error: `id: no article has the id ${quote(id)}.` });
+      await service.removeArticle(id);
+      return {};
+    },
+  );
+  app.delete<ById>(
+    '/readers/:id',
+    { schema: { ...described("Erase a reader's events and history", REPLIES.done), params } },
+    async ({ params: { id } }) => {
+      await service.eraseReader(id);
+      return {};
+    },
+  );
+  app.get(
+    '/export/events.jsonl',
+    { schema: { summary: 'The events, as bench and train read them' } },
+    (_, reply) => sendLines(reply, service.eventLines()),
+  );
+  app.get(
+    '/export/articles.jsonl',
+    { schema: { summary: 'The articles, as bench and train read them' } },
+    (_, reply) => sendLines(reply, model.articleLines()),
+  );
+  app.get('/health', { schema: described('Whether the service is up', REPLIES.health) }, () => ({
+    status: 'ok',
+  }));
+  app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
+  app.get('/', { schema: { hide: true } }, (_, reply) =>
+    reply.type('text/html; charset=utf-8').header('content-security-policy', PAGE_POLICY).send(PAGE),
+  );
+}

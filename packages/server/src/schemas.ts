@@ -1,0 +1,91 @@
+import {
+  articleSchema,
+  explainSchema,
+  idSchema,
+  rankSchema,
+  recommendSchema,
+  similarSchema,
+  timeSchema,
+} from '@newsloom/recommender';
+import { z } from 'zod';
+import { LIMITS } from './limits';
+
+const ids = z.array(z.string());
+const history = ids
+  .max(LIMITS.history)
+  .optional()
+  .describe("Article ids, oldest first. Default: the reader's clicks so far");
+const candidates = ids.max(LIMITS.candidates);
+const top = z.int().min(1).max(LIMITS.top).default(10);
+
+const event = {
+  id: idSchema.describe('An id that comes again counts once'),
+  reader: idSchema,
+  time: timeSchema
+    .refine(
+      (time) => time <= Date.now() + 1000 * LIMITS.futureSeconds,
+      'Expected a time that is not in the future',
+    )
+    .optional()
+    .describe('Default: now'),
+};
+const eventSchema = z.discriminatedUnion('type', [
+  z.strictObject({ ...event, type: z.literal('impression'), articles: candidates.min(1) }),
+  z.strictObject({
+    ...event,
+    type: z.literal('click'),
+    article: z.string(),
+    impression: idSchema.optional().describe("The impression's id"),
+  }),
+]);
+export type GivenEvent = z.output<typeof eventSchema>;
+
+export const BODIES = {
+  recommend: recommendSchema
+    .extend({ history, candidates: candidates.optional(), top })
+    .refine((query) => !query.explain || query.top <= LIMITS.explained, {
+      path: ['top'],
+      error: `Expected at most ${LIMITS.explained} with explain`,
+    }),
+  rank: rankSchema.extend({ history, candidates }),
+  similar: similarSchema.extend({ top }),
+  explain: explainSchema.extend({ history }),
+  articles: z.strictObject({ articles: z.array(articleSchema).min(1).max(LIMITS.articles) }),
+  events: z.strictObject({ events: z.array(eventSchema).min(1).max(LIMITS.events) }),
+};
+
+const named = z.object({ id: z.string(), label: z.string().optional() });
+const explanation = z.object({
+  clicks: z.array(z.object({ id: z.string(), title: z.string(), weight: z.number() })),
+  topic: ids.optional(),
+  path: z
+    .object({
+      from: z.string(),
+      entities: z.array(named),
+      relations: z.array(named.extend({ reversed: z.boolean() })),
+      text: z.string(),
+    })
+    .optional(),
+  concepts: ids.optional(),
+  recentClicks: z.number().optional(),
+});
+const scored = z.object({
+  id: z.string(),
+  title: z.string(),
+  category: z.string().optional(),
+  score: z.number(),
+});
+
+/** For the OpenAPI document. */
+export const REPLIES = {
+  recommended: z.object({
+    articles: z.array(scored.extend({ probability: z.number(), explanation: explanation.optional() })),
+  }),
+  similar: z.object({ articles: z.array(scored) }),
+  explanation,
+  added: z.object({ added: z.int() }),
+  recorded: z.object({ recorded: z.int(), repeated: z.int() }),
+  health: z.object({ status: z.literal('ok') }),
+  done: z.object({}),
+  error: z.object({ error: z.string() }),
+};

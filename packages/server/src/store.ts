@@ -1,0 +1,154 @@
+import { explainFileError, InputError } from '@newsloom/core';
+import type { NewArticle } from '@newsloom/recommender';
+import Database from 'libsql';
+import { createHash } from 'node:crypto';
+import { closeSync, openSync } from 'node:fs';
+import type { GivenEvent } from './schemas';
+
+/** "NLOM", which tells this database from any other. */
+const APPLICATION_ID = 0x4e4c4f4d;
+const VERSION = 1;
+const ROWS_PER_PAGE = 2000;
+
+const TABLES = `
+  CREATE TABLE articles (id TEXT PRIMARY KEY, article TEXT, removed INTEGER NOT NULL);
+  CREATE TABLE events (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    reader TEXT NOT NULL,
+    event TEXT NOT NULL,
+    trained_until REAL NOT NULL
+  );
+  CREATE INDEX events_by_reader ON events (reader);
+  CREATE TABLE erased (digest TEXT PRIMARY KEY);
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${VERSION};`;
+
+export type StoredEvent = GivenEvent & { time: number };
+
+export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+/** The articles, events and erasures since training. A call returns once its change is on the disk. */
+export class Store {
+  private readonly database: Database.Database;
+  private readonly statements: Map<string, Database.Statement> = new Map();
+
+  constructor(path: string) {
+    try {
+      // Clicks are for the owner alone.
+      if (path !== ':memory:') closeSync(openSync(path, 'a', 0o600));
+    } catch (error) {
+      throw explainFileError(path, error);
+    }
+    this.database = new Database(path);
+    try {
+      this.setUp(path);
+    } catch (error) {
+      this.database.close();
+      const { code } = error as { code?: string };
+      if (code === 'SQLITE_BUSY') throw new InputError(`${path}: another service is using this database.`);
+      throw code === 'SQLITE_NOTADB' || code === 'SQLITE_CORRUPT'
+        ? new InputError(`${path}: not a database, or a damaged one.`)
+        : error;
+    }
+  }
+
+  /** `article` is absent for one of the model's own that was removed. */
+  articles(): { id: string; article?: NewArticle; isRemoved: boolean }[] {
+    return this.all<[string, string | null, number]>(
+      'SELECT id, article, removed FROM articles ORDER BY rowid',
+    ).map(([id, article, removed]) => ({
+      id,
+      article: article === null ? undefined : JSON.parse(article),
+      isRemoved: removed === 1,
+    }));
+  }
+
+  addArticles(articles: NewArticle[]): void {
+    const put = this.prepared(
+      'INSERT INTO articles VALUES (?, ?, 0) ON CONFLICT (id) DO UPDATE SET article = excluded.article, removed = 0',
+    );
+    this.database.transaction(() =>
+      articles.forEach((article) => put.run([article.id, JSON.stringify(article)])),
+    )();
+  }
+
+  removeArticle(id: string): void {
+    this.prepared('INSERT INTO articles VALUES (?, NULL, 1) ON CONFLICT (id) DO UPDATE SET removed = 1').run([
+      id,
+    ]);
+  }
+
+  /** Gives those whose id is new. `trainedUntil` tells which model took them. */
+  addEvents(events: StoredEvent[], trainedUntil: number): StoredEvent[] {
+    const put = this.prepared(
+      'INSERT INTO events (id, reader, event, trained_until) VALUES (?, ?, ?, ?) ON CONFLICT (id) DO NOTHING',
+    );
+    return this.database.transaction(() =>
+      events.filter(
+        (event) => put.run([event.id, event.reader, JSON.stringify(event), trainedUntil]).changes > 0,
+      ),
+    )();
+  }
+
+  /** In the order of arrival, a page at a time. */
+  *events(): Generator<{ event: StoredEvent; trainedUntil: number }[]> {
+    for (let last = 0; ;) {
+      const rows = this.all<[number, string, number]>(
+        'SELECT number, event, trained_until FROM events WHERE number > ? ORDER BY number LIMIT ?',
+        last,
+        ROWS_PER_PAGE,
+      );
+      if (rows.length === 0) return;
+      [last] = rows[rows.length - 1];
+      yield rows.map(([, event, trainedUntil]) => ({ event: JSON.parse(event), trainedUntil }));
+    }
+  }
+
+  /** A digest of the id stays, so that the reader is also erased from any model that is loaded later. */
+  eraseReader(id: string): void {
+    this.database.transaction(() => {
+      this.prepared('DELETE FROM events WHERE reader = ?').run([id]);
+      this.prepared('INSERT OR IGNORE INTO erased VALUES (?)').run([digestOf(id)]);
+    })();
+    // The write-ahead log still holds the old pages.
+    this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
+  erasedDigests(): Set<string> {
+    return new Set(this.all<[string]>('SELECT digest FROM erased').flat());
+  }
+
+  close(): void {
+    // libsql keeps the file open until its statements are collected, so the lock is given up first.
+    this.database.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM erased');
+    this.database.close();
+  }
+
+  private setUp(path: string): void {
+    const { database } = this;
+    database.exec('PRAGMA locking_mode = EXCLUSIVE');
+    const [[application], [version], [tables]] = [
+      'PRAGMA application_id',
+      'PRAGMA user_version',
+      'SELECT count(*) FROM sqlite_master',
+    ].map((sql) => this.all<[number]>(sql)[0]);
+    if (tables > 0 && application !== APPLICATION_ID)
+      throw new InputError(`${path}: this database is not newsloom's.`);
+    if (tables > 0 && version !== VERSION)
+      throw new InputError(
+        `${path}: saved in database format ${version}, and this release reads format ${VERSION}. Upgrade newsloom.`,
+      );
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON');
+    database.exec(`BEGIN EXCLUSIVE; ${tables > 0 ? '' : TABLES} COMMIT`);
+  }
+
+  private prepared(sql: string): Database.Statement {
+    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
+    return this.statements.get(sql) as Database.Statement;
+  }
+
+  private all<Row>(sql: string, ...values: number[]): Row[] {
+    return this.prepared(sql).raw().all(values) as Row[];
+  }
+}
