@@ -4,6 +4,7 @@ import { readDataset } from '@newsloom/datasets';
 import { Doc2Vec, enableFastMath } from '@newsloom/doc2vec';
 import { GraphEmbedding, type Triple } from '@newsloom/kg-embed';
 import { rankingMetrics } from '@newsloom/metrics';
+import { TrainedModel } from '@newsloom/recommender';
 import { MEASURES, SynsetSimilarity } from '@newsloom/semantic';
 import { TfIdf } from '@newsloom/text';
 import { Hdbscan, TopicModel, umapJsReducer, umapReducer } from '@newsloom/topic-cluster';
@@ -105,6 +106,20 @@ const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
     const impressions = readJson<Record<'labels' | 'scores', number[]>[]>();
     const { auc, mrr, ndcg5, ndcg10 } = await timed(() => rankingMetrics(impressions));
     return [auc, mrr, ndcg5, ndcg10];
+  },
+  async top() {
+    const { histories, ids } = readJson<{ histories: string[][]; ids: string[] }>();
+    const model = await TrainedModel.load(task.model, { threads });
+    const best = async (): Promise<string[]> => {
+      const found: string[] = [];
+      for (const history of histories)
+        for (const { id } of await model.recommend({ history })) found.push(id);
+      return found;
+    };
+    // Both sides warm up with one pass.
+    await best();
+    const rows = new Map(ids.map((id, row) => [id, row]));
+    return (await timed(best)).map((id) => rows.get(id) ?? -1);
   },
   async load() {
     const [{ histories, labels }] = (await timed(() => readDataset(task.input))).parts;

@@ -208,6 +208,24 @@ def metrics():
         return np.mean(rows, axis=0)
 
 
+def top():
+    """A matrix product and a partition for each reader, whose vector is given."""
+    given = read_texts()
+    articles, readers = (np.fromfile(given[name], np.float32).reshape(-1, task["columns"]) for name in ["articles", "readers"])
+    histories = [np.array(rows) for rows in given["read"]]
+
+    def best():
+        for reader, read in zip(readers, histories):
+            scores = articles @ reader
+            scores[read] = -np.inf
+            ten = np.argpartition(scores, -10)[-10:]
+            yield ten[np.argsort(-scores[ten])]
+
+    list(best())
+    with timed():
+        return list(best())
+
+
 def open_words():
     from gensim.models import KeyedVectors
 
@@ -225,6 +243,7 @@ JOBS = {
     "tf-idf": tf_idf,
     "wordnet": wordnet,
     "metrics": metrics,
+    "top": top,
     "load": load,
     "open-words": open_words,
 }

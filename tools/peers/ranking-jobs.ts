@@ -1,4 +1,10 @@
-import { Random } from '@newsloom/core';
+import { listAt, Random, range, rowOf, selectRequests, zeroVectors, type Vectors } from '@newsloom/core';
+import { readDataset } from '@newsloom/datasets';
+import { join } from 'node:path';
+import type { NeuralRecommender } from '../../packages/recommender/src/neural/neural-recommender';
+import { Registry } from '../../packages/recommender/src/parts/registry';
+import { saveState, trainState } from '../../packages/recommender/src/serving/state';
+import { PEERS_FOLDER } from './install';
 import type { Job } from './jobs';
 import { readMatrix, type Task } from './task';
 
@@ -22,4 +28,49 @@ const metrics: Job = async ({ runner, size }) => {
   };
 };
 
-export const RANKING_JOBS: Record<string, Job> = { metrics };
+const READERS = 500;
+
+/** Ten of the whole catalogue for one reader at a time. We start from the clicked ids, and NumPy from the reader's vector. */
+const top: Job = async ({ runner, data, size }) => {
+  if (size !== 1) return undefined;
+  const dataset = await readDataset(join(data, 'mind-sample'));
+  const { ids } = dataset.catalogue.articles;
+  const [log] = dataset.parts;
+  const options = { seed: 1, cacheFolder: join(PEERS_FOLDER, 'cache') };
+  const state = await trainState({ name: 'nrteh' }, dataset, new Registry(), options, {});
+  const path = join(PEERS_FOLDER, 'work', 'nrteh.model');
+  await saveState(path, state, {});
+  const model = state.main.recommender as NeuralRecommender;
+  const articles = await model.vectorsOf(range(ids.length));
+  const chosen = range(log.ids.length)
+    .filter((at) => listAt(log.histories, at).length > 0)
+    .subarray(0, READERS);
+  const readers = zeroVectors(READERS, articles.dimensions);
+  for (const [row, at] of chosen.entries())
+    rowOf(readers, row).set(await model.readerVector(selectRequests(log, Int32Array.of(at))));
+  const read = Array.from(chosen, (at) => [...listAt(log.histories, at)]);
+  const theirs: Task = {
+    job: 'top',
+    columns: articles.dimensions,
+    input: runner.store({ articles: runner.store(articles.data), readers: runner.store(readers.data), read }),
+  };
+  const judge = (output: string): Record<string, number> => {
+    const [own, others] = [output, runner.prepared(theirs)].map((file) => readMatrix(file, 10));
+    const setOf = (found: Vectors, row: number): string => rowOf(found, row).toSorted().join();
+    return {
+      'same ten': range(READERS).filter((row) => setOf(own, row) === setOf(others, row)).length / READERS,
+    };
+  };
+  return {
+    label: `${READERS} readers, ${ids.length} articles`,
+    ours: {
+      job: 'top',
+      model: path,
+      input: runner.store({ ids, histories: read.map((rows) => rows.map((row) => ids[row])) }),
+    },
+    peers: [{ name: 'NumPy', runtime: 'python', task: theirs }],
+    judge,
+  };
+};
+
+export const RANKING_JOBS: Record<string, Job> = { metrics, top };

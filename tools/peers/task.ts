@@ -18,6 +18,7 @@ export interface Task {
     | 'tf-idf'
     | 'wordnet'
     | 'metrics'
+    | 'top'
     | 'load'
     | 'open-words'
     | NetworkJob;

@@ -103,10 +103,22 @@ export function selectRows(vectors: Vectors, rows: ArrayLike<number>): Vectors {
   return selected;
 }
 
-/** Like `placeLists`. */
+/** Buffers that `placeRows` made with room to spare, and how many values of each are in use. */
+const used: WeakMap<ArrayBufferLike, number> = new WeakMap();
+
+/** Like `placeLists`. Where rows are only appended, the result may share the old rows' memory. */
 export function placeRows(old: Vectors, changed: Vectors, rows: Int32Array): Vectors {
-  const placed = zeroVectors(countWith(old.rows, rows), old.dimensions);
-  placed.data.set(old.data);
+  const { dimensions, data } = old;
+  const count = countWith(old.rows, rows);
+  const length = count * dimensions;
+  const fits =
+    used.get(data.buffer) === data.length &&
+    4 * length <= data.buffer.byteLength &&
+    rows.every((row) => row >= old.rows);
+  const buffer = fits ? data.buffer : new ArrayBuffer(4 * Math.ceil(1.125 * length));
+  const placed = { rows: count, dimensions, data: new Float32Array(buffer, 0, length) };
+  if (!fits) placed.data.set(data);
+  used.set(buffer, length);
   rows.forEach((row, at) => rowOf(placed, row).set(rowOf(changed, at)));
   return placed;
 }

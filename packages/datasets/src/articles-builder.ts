@@ -17,7 +17,7 @@ export function categoryName(name: string): string {
 
 /** Numbers articles, categories and entities. Describe every article before a log names one. */
 export class ArticlesBuilder {
-  readonly entityIndex: IdIndex;
+  readonly entityIndex: IdIndex = new IdIndex();
   private readonly articleIndex: IdIndex = new IdIndex();
   private readonly categoryIndex: IdIndex;
   private readonly titles: string[] = [];
@@ -30,9 +30,9 @@ export class ArticlesBuilder {
   /** Articles that came again, and how many of those had another title. The first is kept. */
   readonly repeats: { all: number; retitled: number } = { all: 0, retitled: 0 };
 
-  /** Entities and categories that have their numbers already. */
-  constructor(entityIds: readonly string[] = [], categoryNames: readonly string[] = []) {
-    [this.entityIndex, this.categoryIndex] = [new IdIndex(entityIds), new IdIndex(categoryNames)];
+  /** `categoryNames` have their numbers already. */
+  constructor(categoryNames: readonly string[] = []) {
+    this.categoryIndex = new IdIndex(categoryNames);
   }
 
   get ids(): readonly string[] {

@@ -34,10 +34,23 @@ export function recordOf(catalogue: Catalogue, article: number): ArticleRecord {
 
 /** A copy with each record at its place in `rows`, which may lie past the end. */
 export function placeRecords(catalogue: Catalogue, records: ArticleRecord[], rows: Int32Array): Catalogue {
-  const builder = new ArticlesBuilder(catalogue.entityIds, catalogue.articles.categoryNames);
+  const builder = new ArticlesBuilder(catalogue.articles.categoryNames);
   for (const record of records) builder.describe(record);
+  // One pass over the catalogue's entities is far quicker than indexing them.
+  const { entityIndex } = builder;
+  const numbers = new Int32Array(entityIndex.size).fill(-1);
+  catalogue.entityIds.forEach(
+    (id, entity) => entityIndex.indexOf(id) >= 0 && (numbers[entityIndex.indexOf(id)] = entity),
+  );
+  const entityIds = [...catalogue.entityIds];
+  entityIndex.ids.forEach((id, own) => numbers[own] < 0 && (numbers[own] = entityIds.push(id) - 1));
+  const changed = builder.build();
   return {
-    ...withEntities(catalogue, builder.entityIndex.ids),
-    articles: placeArticles(catalogue.articles, builder.build(), rows),
+    ...withEntities(catalogue, entityIds),
+    articles: placeArticles(
+      catalogue.articles,
+      { ...changed, entities: renumber(changed.entities, (own) => numbers[own]) },
+      rows,
+    ),
   };
 }

@@ -1,6 +1,6 @@
-import { Random } from '@newsloom/core';
+import { dot, Random, range, rowOf, selectRows, topIndices, toVectors } from '@newsloom/core';
 import { expect, test } from 'vitest';
-import { CosineIndex, enableFastMath, multiply, Workspace } from '../src';
+import { CosineIndex, enableFastMath, multiply, ProductIndex, Workspace } from '../src';
 
 // This file runs on the fastest variant, and the other packages' tests on the default one.
 enableFastMath();
@@ -70,4 +70,29 @@ test('cosines, worked by hand', () => {
   const index = new CosineIndex({ rows: 3, dimensions: 2, data: Float32Array.of(3, 4, 0, -2, 0, 0) });
   const { data } = index.similarities({ rows: 1, dimensions: 2, data: Float32Array.of(0, 5) });
   expect([...data]).toEqual([0.8, -1, 0].map((value) => expect.closeTo(value, 6)));
+});
+
+test.each([1, 33, 350])('the product index finds exactly the best rows, at %i dimensions', (dimensions) => {
+  const random = new Random(dimensions);
+  // Rows that differ by less than a byte can tell, rows of very different lengths, and a zero one.
+  const base = Array.from({ length: dimensions }, () => random.normal());
+  const draw = (row) =>
+    base.map((value) =>
+      row % 2 ? value + 1e-3 * random.normal() : random.normal() * 10 ** ((row % 5) - 4) * Math.sign(row),
+    );
+  const vectors = toVectors(
+    Array.from({ length: 4000 }, (_, row) => draw(row)),
+    'rows',
+  );
+  const index = new ProductIndex(selectRows(vectors, range(1000)));
+  index.update(vectors, range(4000).subarray(1000));
+  const isEligible = (row) => row % 7 !== 0;
+  for (const query of [base, draw(2), draw(0)].map((values) => Float32Array.from(values))) {
+    const products = Array.from(range(4000), (row) => dot(query, rowOf(vectors, row)));
+    expect(index.search(query, 10, { isEligible }).rows).toEqual(topIndices(products, 10, isEligible));
+    const cosines = products.map((product, row) => product / (Math.hypot(...rowOf(vectors, row)) || 1));
+    expect(index.search(query, 10, { cosine: true }).scores).toEqual(
+      topIndices(cosines, 10).map((row) => expect.closeTo(cosines[row], 5)),
+    );
+  }
 });

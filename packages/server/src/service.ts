@@ -28,11 +28,12 @@ export class Service {
       articles.filter(({ id, isRemoved }) => isRemoved && model.hasArticle(id)).map(({ id }) => id),
     );
     const { trainedUntil } = model.info;
+    // A model that was trained on exported events must not count them twice. A click may come after its log's last impression.
+    const isNew = (event: StoredEvent): boolean =>
+      event.time > trainedUntil &&
+      !(event.type === 'click' && model.historyOf(event.reader).includes(event.article));
     for (const page of store.events()) {
-      // A model that was trained on exported events must not count them twice.
-      const unheard = page.filter(
-        (row) => row.trainedUntil === trainedUntil || row.event.time > trainedUntil,
-      );
+      const unheard = page.filter((row) => row.trainedUntil === trainedUntil || isNew(row.event));
       await this.tell(unheard.map(({ event }) => event));
     }
   }

@@ -8,12 +8,12 @@ import {
   type Controls,
   type Impressions,
   type Recommender,
-  type Requests,
   type TrainingData,
   type Vectors,
 } from '@newsloom/core';
+import { addContent } from './content-signals';
 import { DelayedFeedback } from './delayed-feedback';
-import { replay, scoreChecked } from './replay';
+import { replay } from './replay';
 import { SIGNALS, Signals } from './signals';
 
 /** The ranker learns from the latest impressions of a log that have this many candidates in all. */
@@ -23,17 +23,6 @@ const MOST_CANDIDATES = 1_000_000;
 export interface Examples {
   log: Impressions;
   signals: Vectors;
-}
-
-/** Puts the content model's scores in their column. */
-export async function addContent(
-  signals: Vectors,
-  content: Recommender,
-  requests: Requests,
-  controls: Controls,
-): Promise<void> {
-  const { scores } = await scoreChecked(content, requests, controls);
-  scores.forEach((score, row) => (signals.data[row * SIGNALS] = score));
 }
 
 function latestOf({ times, candidates: { offsets } }: Impressions): Int32Array {

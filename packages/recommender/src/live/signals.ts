@@ -3,6 +3,7 @@ import {
   listCount,
   ListsBuilder,
   rowOf,
+  selectLists,
   zeroVectors,
   type Articles,
   type Feedback,
@@ -20,10 +21,11 @@ import {
   logLift,
   type CountsSnapshot,
 } from './click-counts';
+import { CONTENT_SIGNALS } from './content-signals';
 import { Trails, type Trail, type TrailsSnapshot } from './trails';
 
-/** The first is left for the content model's score. */
-export const SIGNALS = 18 + 3 * HALF_LIVES.length;
+/** The first few are left for the content model. */
+export const SIGNALS = CONTENT_SIGNALS + 20 + 3 * HALF_LIVES.length;
 /** The two longest half-lives. */
 const [HOURS, DAYS] = [HALF_LIVES.length - 2, HALF_LIVES.length - 1];
 /** What never happened counts as this long ago, and so does anything older. */
@@ -128,7 +130,7 @@ export class Signals {
   }
 
   private fill(signals: Vectors, { readers, times, histories, candidates }: Requests, request: number): void {
-    const { categories, publishedAt } = this.articles;
+    const { categories, entities, publishedAt } = this.articles;
     const [reader, now, history, own] = [
       readers[request],
       times[request],
@@ -142,12 +144,14 @@ export class Signals {
       categoryShares(categories, history.subarray(-count)),
     );
     const sinceVisit = logMinutes(now - (this.shown.of(reader).times.at(-1) ?? NaN));
+    const onOffer = categoryShares(categories, own);
+    const named = new Set(selectLists(entities, history.subarray(-CLICKS.many)).values);
     own.forEach((article, place) => {
       const record = this.counts.at(article, now);
       const [category, subcategory] = listAt(categories, article);
       const sinceFirstShown = now - record[Field.FirstShown] || 0;
       const values = rowOf(signals, candidates.offsets[request] + place);
-      let at = 1;
+      let at = CONTENT_SIGNALS;
       values[at++] = logMinutes(
         Number.isNaN(publishedAt[article]) ? sinceFirstShown : now - publishedAt[article],
       );
@@ -160,6 +164,9 @@ export class Signals {
       values[at++] = Math.sqrt(usual.get(category) ?? 0);
       values[at++] = Math.sqrt(usual.get(subcategory) ?? 0);
       values[at++] = Math.sqrt(lately.get(category) ?? 0);
+      values[at++] = Number(listAt(entities, article).some((entity) => named.has(entity)));
+      values[at++] = onOffer.get(category) ?? 0;
+      values[at++] = Math.log1p(own.length * (onOffer.get(subcategory) ?? 0));
       values[at++] = sinceVisit;
       values[at++] = Math.log1p(history.length);
       values[at++] = Math.log(own.length);

@@ -19,7 +19,7 @@ import { ArticleVectors } from './article-vectors';
 import { onBackend } from './backend';
 import type { Blueprint } from './blueprint';
 import type { Network } from './network';
-import { retrieve } from './retrieval';
+import { readerVector, retrieve } from './retrieval';
 import { scoreRequests } from './scoring';
 import { trainNetwork } from './training';
 import { loadWeights, weightsOf, type Weights } from './weights';
@@ -120,6 +120,15 @@ export class NeuralRecommender implements Recommender {
     const { vectors } = fitted(this.state);
     await this.run(controls, () => vectors.prepare([articles], controls));
     return vectors.rows(articles);
+  }
+
+  /** For one request, in the articles' space. */
+  readerVector(request: Requests, controls: Controls = {}): Promise<Float32Array> {
+    const { network, vectors } = fitted(this.state);
+    return this.run(controls, async () => {
+      await vectors.prepare([request.histories.values], controls);
+      return readerVector(network, vectors, request);
+    });
   }
 
   /** The articles' vectors are kept too: some encoders take longer to compute them than a load should. */

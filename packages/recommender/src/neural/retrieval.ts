@@ -11,7 +11,6 @@ import {
   type Shortlist,
 } from '@newsloom/core';
 import { DotPredictor } from '@newsloom/predictor';
-import * as tf from '@tensorflow/tfjs-core';
 import { valuesOf, type ArticleVectors } from './article-vectors';
 import type { Network } from './network';
 import { scoreRequests } from './scoring';
@@ -36,6 +35,17 @@ export function shortlistOf(
   return { rows: best.map((at) => candidates[at]), scores: best.map((at) => scores[at]) };
 }
 
+/** For a user encoder that does not attend by the candidate, so that any candidate will do. */
+export function readerVector(
+  network: Network,
+  { encoded }: ArticleVectors,
+  requests: Requests,
+): Float32Array {
+  return valuesOf(
+    () => network.forward({ requests, chosen: ONLY, candidates: toLists([ONLY]) }, { encoded }).users,
+  );
+}
+
 /** The best articles of the whole catalogue for one request. */
 export async function retrieve(
   network: Network,
@@ -48,10 +58,7 @@ export async function retrieve(
   const { user, predictor } = network;
   const { rows: articles } = await vectors.all(controls);
   if (predictor instanceof DotPredictor && !user.usesCandidates) {
-    const batch = { requests: request, chosen: ONLY, candidates: toLists([ONLY]) };
-    const query = valuesOf(() =>
-      tf.mul(network.forward(batch, { encoded: vectors.encoded }).users, predictor.options.scale),
-    );
+    const query = readerVector(network, vectors, request).map((value) => value * predictor.options.scale);
     return (await vectors.searchable(controls)).search(query, count, { isEligible });
   }
 

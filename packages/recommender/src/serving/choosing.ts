@@ -10,6 +10,7 @@ import {
   type Shortlist,
 } from '@newsloom/core';
 import { scoreChecked } from '../live/replay';
+import { TrendingRecommender } from '../live/trending';
 import { shortlistOf, withCandidates } from '../neural/retrieval';
 import type { State } from './state';
 
@@ -57,6 +58,15 @@ export async function trendingFirst(
   return toLists([first, [...given]]).values;
 }
 
+/** Articles that were never shown all tie, so a few of them stand for the rest: the newest, or else the first. */
+function shownAndSome(state: State, count: number, isEligible: Eligibility): number[] {
+  const { counts } = state.trending.recommender;
+  const isUnseen = (row: number): boolean => Number.isNaN(counts.firstShown(row)) && isEligible(row);
+  const unseen = new Set(newest(state, count, isUnseen));
+  for (let row = 0; row < state.shelf.size && unseen.size < count; row++) if (isUnseen(row)) unseen.add(row);
+  return [...[...counts.articles].filter(isEligible), ...unseen];
+}
+
 async function ofCatalogue(
   state: State,
   model: Recommender,
@@ -66,6 +76,8 @@ async function ofCatalogue(
   controls: Controls,
 ): Promise<Shortlist> {
   if (model.top) return model.top(request, count, isEligible, controls);
+  if (model instanceof TrendingRecommender)
+    return bestOf(model, request, shownAndSome(state, count, isEligible), count, controls);
   const candidates = await trendingFirst(state, request, range(state.shelf.size).filter(isEligible), count);
   return bestOf(model, request, candidates, count, controls);
 }

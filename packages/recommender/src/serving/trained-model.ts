@@ -80,6 +80,12 @@ export class TrainedModel {
     return this.state.readers.find(id) >= 0;
   }
 
+  /** What a reader has read, oldest first. */
+  historyOf(reader: string): string[] {
+    const { readers, shelf } = this.state;
+    return Array.from(readers.history(readers.find(reader)), (row) => shelf.catalogue.articles.ids[row]);
+  }
+
   save(path: string): Promise<void> {
     return this.inTurn(() => saveState(path, this.state, this.controls));
   }

@@ -1,0 +1,78 @@
+import {
+  listAt,
+  listCount,
+  toLists,
+  type Controls,
+  type Recommender,
+  type Requests,
+  type Vectors,
+} from '@newsloom/core';
+import { multiply, Workspace } from '@newsloom/kernels';
+import { scoreChecked } from './replay';
+
+/** The content model's score, then a candidate's likeness to its nearest click, its nearest three, and the latest three. */
+export const CONTENT_SIGNALS = 4;
+const CLICKS = { compared: 50, latest: 3 };
+
+let workspace: Workspace | undefined;
+
+/** [candidates, clicks], from vectors that have the candidates first. */
+function products({ rows, dimensions: depth, data }: Vectors, candidates: number): Float32Array {
+  workspace ??= new Workspace(1);
+  const [a, c] = [
+    workspace.floats(data),
+    workspace.uninitialised(Float32Array, candidates * (rows - candidates)),
+  ];
+  multiply(workspace, {
+    a,
+    b: a.subarray(candidates * depth),
+    c,
+    rows: candidates,
+    columns: rows - candidates,
+    depth,
+    transposeB: true,
+  });
+  const result = c.slice();
+  workspace.free(a, c);
+  return result;
+}
+
+/** Fills the first columns. A model without vectors leaves the likenesses at 0. */
+export async function addContent(
+  { data, dimensions }: Vectors,
+  content: Recommender,
+  requests: Requests,
+  controls: Controls,
+): Promise<void> {
+  const { scores } = await scoreChecked(content, requests, controls);
+  scores.forEach((score, row) => (data[row * dimensions] = score));
+  for (let request = 0; content.vectorsOf && request < listCount(requests.candidates); request++) {
+    const [candidates, clicks] = [
+      listAt(requests.candidates, request),
+      listAt(requests.histories, request).subarray(-CLICKS.compared),
+    ];
+    if (clicks.length === 0 || candidates.length === 0) continue;
+    const likeness = products(
+      await content.vectorsOf(toLists([candidates, clicks]).values, controls),
+      candidates.length,
+    );
+    for (let row = 0; row < candidates.length; row++) {
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      let latest = 0;
+      for (let click = 0; click < clicks.length; click++) {
+        const value = likeness[row * clicks.length + click];
+        if (click >= clicks.length - CLICKS.latest) latest = Math.max(latest, value);
+        if (value <= third) continue;
+        third = Math.min(second, value);
+        second = Math.max(second, Math.min(first, value));
+        first = Math.max(first, value);
+      }
+      const at = (requests.candidates.offsets[request] + row) * dimensions;
+      data[at + 1] = first;
+      data[at + 2] = (first + second + third) / 3;
+      data[at + 3] = latest;
+    }
+  }
+}
