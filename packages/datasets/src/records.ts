@@ -3,6 +3,7 @@ import {
   listAt,
   mentionsOf,
   placeArticles,
+  renumber,
   withEntities,
   type Articles,
   type Catalogue,
