@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Matrix } from '../quality';
 
 /** `prepare` writes a model's weights and batches, which `train` and `step` then use on every side. */
-export type NetworkJob = 'prepare' | 'train' | 'step';
+type NetworkJob = 'prepare' | 'train' | 'step';
 
 /** One run, as peers.py and ours.ts both read it. Texts are a JSON list, and numbers are raw 32-bit values. */
 export interface Task {

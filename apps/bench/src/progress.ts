@@ -1,5 +1,9 @@
 import type { Progress } from '@newsloom/core';
 import { Presets, SingleBar } from 'cli-progress';
+import { debuglog } from 'node:util';
+
+/** With NODE_DEBUG=newsloom, the start of each stage is logged. */
+const debug = debuglog('newsloom');
 
 /** A stage gets a bar once it has run this long. */
 const QUIET_MILLISECONDS = process.stderr.isTTY ? 300 : 3000;
@@ -13,6 +17,13 @@ class ProgressDisplay {
   readonly update = ({ stage: name, done, total }: Progress): void => {
     if (this.stage?.name !== name || done < this.stage.done) {
       this.end();
+      if (debug.enabled)
+        debug(
+          '%s at %s s, %d MB',
+          name,
+          process.uptime().toFixed(1),
+          Math.round(process.memoryUsage.rss() / 2 ** 20),
+        );
       this.stage = { name, began: performance.now(), done };
     }
     const { stage } = this;

@@ -10,5 +10,6 @@ export * from './lists';
 export * from './progress';
 export * from './random';
 export * from './remembered';
+export * from './turns';
 export * from './vector-text';
 export * from './vectors';

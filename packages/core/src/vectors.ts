@@ -96,8 +96,11 @@ export function toVectors(input: VectorsInput, what: string, expectedDimensions?
   return vectors;
 }
 
-export function selectRows(vectors: Vectors, rows: ArrayLike<number>): Vectors {
-  const selected = zeroVectors(rows.length, vectors.dimensions);
+/** `room` is memory to reuse for the result. */
+export function selectRows(vectors: Vectors, rows: ArrayLike<number>, room?: Float32Array): Vectors {
+  const { dimensions } = vectors;
+  const data = room?.subarray(0, rows.length * dimensions) ?? new Float32Array(rows.length * dimensions);
+  const selected = { rows: rows.length, dimensions, data };
   for (let row = 0; row < rows.length; row++)
     selected.data.set(rowOf(vectors, rows[row]), row * vectors.dimensions);
   return selected;

@@ -4,7 +4,7 @@ import { keepChances, noiseTable } from './sampling';
 import type { Architecture, EmbeddingSettings } from './settings';
 
 /** Longer documents are cut into passages, so that threads can share them evenly. Windows end at the cuts. */
-export const PASSAGE_LENGTH = 512;
+const PASSAGE_LENGTH = 512;
 
 export interface Network {
   workspace: Workspace;

@@ -15,7 +15,7 @@ import {
   type NamedVectors,
   type Vectors,
 } from '@newsloom/core';
-import { Workspace } from '@newsloom/kernels';
+import { checkFits, Workspace } from '@newsloom/kernels';
 import { buildVocabulary, type Text } from '@newsloom/text';
 import { createNetwork, loadCorpus, type Network } from './network';
 import { stableRate } from './sampling';
@@ -90,6 +90,8 @@ export async function train(
       `No word occurs ${settings.minCount} or more times (minCount) in the ${texts.length} texts.`,
     );
 
+  const rows = 2 * words.size + (settings.usesDocuments ? texts.length : 0);
+  checkFits('Learning text vectors', 4 * rows * dimensions, 'dimensions, or raise minCount');
   const workspace = new Workspace(options.threads);
   const tokens = encoded.values.length;
   const lanes = Math.max(

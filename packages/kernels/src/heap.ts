@@ -7,6 +7,14 @@ const GROWTH_PAGES = 256;
 /** A cache line. Kernels may also read, but not write, one vector past an allocation. */
 const ALIGNMENT = 64;
 
+/** Refuses a job before it starts. `bytes` is what it cannot do without, and `setting` what decides most of that. */
+export function checkFits(job: string, bytes: number, setting: string): void {
+  if (bytes > MAX_PAGES * PAGE_BYTES)
+    throw new InputError(
+      `${job} needs at least ${(bytes / 2 ** 30).toFixed(1)} GB, and WebAssembly holds 4 GB. Lower ${setting}.`,
+    );
+}
+
 /** A first-fit allocator that joins neighbouring gaps, on one shared WebAssembly memory. */
 export class Heap {
   readonly memory: WebAssembly.Memory = new WebAssembly.Memory({

@@ -1,6 +1,7 @@
 export { roundUp, type Address, type Struct } from './address';
 export { enableFastMath } from './fast-math';
 export { Binary, Distance, Loss, Projection, Unary } from './generated/kernels';
+export { checkFits } from './heap';
 export { LaneTable } from './lane-table';
 export { multiply, type Product } from './matrix-product';
 export { kernelIdentity, type Variant } from './module';

@@ -1,5 +1,5 @@
 import { normalise, rowOf, zeroVectors, type Random, type Vectors } from '@newsloom/core';
-import { LaneTable, roundUp, type Struct, type Workspace } from '@newsloom/kernels';
+import { checkFits, LaneTable, roundUp, type Struct, type Workspace } from '@newsloom/kernels';
 import { DISTANCES, MODELS, type GraphSettings } from './settings';
 
 /** A table's parameters. `extras` has, for each row, the vectors that its projection needs, one after another. */
@@ -11,7 +11,7 @@ export interface Parameters {
 const STATE_FLOATS = 8;
 
 /** Rows as `assembly/embedding/translation.ts` lays them out: 1 + `extras` padded vectors, then Adagrad's state. */
-export class ParameterTable {
+class ParameterTable {
   readonly lanes: LaneTable;
   readonly parameters: number;
   private readonly width: number;
@@ -78,7 +78,10 @@ export function createTables(workspace: Workspace, settings: GraphSettings, size
   const { model, dimensions, inverseRelations } = settings;
   const { lanes, triplesPerRound } = sizes;
   const relationExtras = { transe: 0, transh: 1, transr: dimensions, transd: 1 }[model];
-  const entities = new ParameterTable(workspace, dimensions, sizes.entities, model === 'transd' ? 1 : 0, {
+  const entityExtras = model === 'transd' ? 1 : 0;
+  const vectors = sizes.entities * (1 + entityExtras) + sizes.relations * (1 + relationExtras);
+  checkFits('Learning entity vectors', 4 * vectors * dimensions, 'dimensions');
+  const entities = new ParameterTable(workspace, dimensions, sizes.entities, entityExtras, {
     lanes,
     changesPerRound: 2 * triplesPerRound + sizes.negativesPerRound,
   });

@@ -38,7 +38,7 @@ function winsByPairs(labels: Labels, scores: Scores, from: number, to: number): 
   return halves / 2;
 }
 
-export function aucWithin(labels: Labels, scores: Scores, from: number, to: number): number {
+function aucWithin(labels: Labels, scores: Scores, from: number, to: number): number {
   let clicks = 0;
   for (let at = from; at < to; at++) clicks += labels[at];
   const wins =

@@ -6,6 +6,7 @@ export {
   type Requests,
   type TrainingData,
 } from '@newsloom/core';
+export { generateNewsroom, readDataset } from '@newsloom/datasets';
 export { enableFastMath } from '@newsloom/kernels';
 export { parseOptions } from '@newsloom/layers';
 export {

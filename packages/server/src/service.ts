@@ -1,4 +1,4 @@
-import { InputError, quote } from '@newsloom/core';
+import { InputError, quote, Turns } from '@newsloom/core';
 import type { NewArticle, ReaderEvent, TrainedModel } from '@newsloom/recommender';
 import type { GivenEvent } from './schemas';
 import { digestOf, type Store, type StoredEvent } from './store';
@@ -9,7 +9,7 @@ const articlesOf = (event: GivenEvent): string[] =>
 /** Keeps a model and its database in step. */
 export class Service {
   /** Changes run one after another, so that both get them in the same order. */
-  private lastChange: Promise<unknown> = Promise.resolve();
+  private readonly turns: Turns = new Turns();
 
   constructor(
     private readonly model: TrainedModel,
@@ -103,9 +103,9 @@ export class Service {
     return this.model.record(events.map(toFeedback));
   }
 
-  private change<Result>(work: () => Promise<Result>): Promise<Result> {
-    const change = this.lastChange.then(work);
-    this.lastChange = change.catch(() => undefined);
-    return change;
+  private async change<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = await this.turns.take(work);
+    await this.store.flush();
+    return result;
   }
 }

@@ -2,7 +2,8 @@ import { explainFileError, InputError } from '@newsloom/core';
 import type { NewArticle } from '@newsloom/recommender';
 import Database from 'libsql';
 import { createHash } from 'node:crypto';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, fsync, openSync, realpathSync } from 'node:fs';
+import { promisify } from 'node:util';
 import type { GivenEvent } from './schemas';
 
 /** "NLOM", which tells this database from any other. */
@@ -28,10 +29,12 @@ export type StoredEvent = GivenEvent & { time: number };
 
 export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-/** The articles, events and erasures since training. A call returns once its change is on the disk. */
+/** The articles, events and erasures since training. A change outlives the process at once, and a power cut after `flush`. */
 export class Store {
   private readonly database: Database.Database;
   private readonly statements: Map<string, Database.Statement> = new Map();
+  /** The write-ahead log's descriptor. */
+  private log?: number;
 
   constructor(path: string) {
     try {
@@ -119,7 +122,13 @@ export class Store {
     return new Set(this.all<[string]>('SELECT digest FROM erased').flat());
   }
 
+  /** What `synchronous = FULL` would do, but off this thread, so that other requests do not wait for the disk. */
+  async flush(): Promise<void> {
+    if (this.log !== undefined) await promisify(fsync)(this.log);
+  }
+
   close(): void {
+    if (this.log !== undefined) closeSync(this.log);
     // libsql keeps the file open until its statements are collected, so the lock is given up first.
     this.database.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM erased');
     this.database.close();
@@ -139,8 +148,9 @@ export class Store {
       throw new InputError(
         `${path}: saved in database format ${version}, and this release reads format ${VERSION}. Upgrade newsloom.`,
       );
-    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON');
+    database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     database.exec(`BEGIN EXCLUSIVE; ${tables > 0 ? '' : TABLES} COMMIT`);
+    if (path !== ':memory:') this.log = openSync(`${realpathSync(path)}-wal`, 'r+');
   }
 
   private prepared(sql: string): Database.Statement {

@@ -30,7 +30,7 @@ export interface Row {
 }
 
 /** Its trials' test scores are not reported, so that nobody chooses by them. */
-export interface SearchResult {
+interface SearchResult {
   model: string;
   trials: { values: Values; validationAuc: number; chosen: boolean }[];
 }

@@ -40,6 +40,7 @@ export async function publish(
   } = conducted;
   if (failures.length > 0) process.exitCode = failures.every(({ isInputError }) => isInputError) ? 2 : 1;
   if (rows.length === 0) return progress.say('newsloom: no run finished.');
+  progress.update({ stage: 'Reporting', done: 0, total: 1 });
   const statistics = new Statistics(rows, split, dataset.candidates);
   const study = await examine?.(statistics);
   const analysis = await analyse(

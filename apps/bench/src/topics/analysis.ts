@@ -3,7 +3,7 @@ import type { Titles } from '@newsloom/datasets';
 import { Doc2Vec, tokenize } from '@newsloom/doc2vec';
 import { TopicModel, Umap, type Assignment } from '@newsloom/topic-cluster';
 
-export interface Topic {
+interface Topic {
   /** Numbered from 0, the largest first. */
   topic: number;
   size: number;

@@ -11,7 +11,7 @@ export function scramble(input: u32): u32 {
 
 /** Maps 32 random bits to [0, limit). */
 // @inline
-export function scaleBits(bits: u32, limit: i32): i32 {
+function scaleBits(bits: u32, limit: i32): i32 {
   return <i32>((<u64>bits * <u64>limit) >> 32);
 }
 

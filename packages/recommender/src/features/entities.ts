@@ -30,7 +30,7 @@ export interface EntityFeatures {
 type Embedder = Chosen<GraphInputs, EntityVectors>;
 
 /** Models that go no further than this share their entity vectors. */
-const LEAST_HOPS = 2;
+export const LEAST_HOPS = 2;
 
 /** Whether any triple starts at a title's entity. */
 export function hasUsableGraph({ graph, articles }: Catalogue): boolean {

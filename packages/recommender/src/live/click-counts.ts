@@ -17,7 +17,7 @@ export enum Count {
   Expected,
 }
 const COUNTS = 3;
-export const RECORD_LENGTH = Field.Counts + COUNTS * HALF_LIVES.length;
+const RECORD_LENGTH = Field.Counts + COUNTS * HALF_LIVES.length;
 
 export interface CountsSnapshot {
   articles: Int32Array;

@@ -29,6 +29,8 @@ export class ArticleVectors {
   /** 1 for each article that is encoded. Undefined once all are. */
   private isEncoded?: Uint8Array;
   private index?: ProductIndex;
+  /** Fresh memory for each batch would take longer than filling it. */
+  private room: Float32Array = new Float32Array();
 
   /** `known` is the number of articles, or all their vectors. */
   constructor(
@@ -39,8 +41,12 @@ export class ArticleVectors {
     if (typeof known === 'number') this.isEncoded = new Uint8Array(known);
   }
 
-  /** For articles that `prepare` has been given. */
-  readonly encoded: Encoded = (articles) => toTensor(this.rows(articles));
+  /** For articles that `prepare` has been given. The tensor holds until the next call. */
+  readonly encoded: Encoded = (articles) => {
+    const length = articles.length * this.table.dimensions;
+    if (length > this.room.length) this.room = new Float32Array(2 * length);
+    return toTensor(selectRows(this.table, articles, this.room));
+  };
 
   rows(articles: Int32Array): Vectors {
     return selectRows(this.table, articles);

@@ -3,7 +3,6 @@ import {
   explainFileError,
   InputError,
   type Articles,
-  type Catalogue,
   type Controls,
   type TrainingData,
 } from '@newsloom/core';
@@ -22,6 +21,7 @@ import { updateFeatures } from '../features/update';
 import type { ModelOptions } from '../model';
 import { featuresUsed, type FeatureName } from '../parts/kind';
 import { labelOf, SLOTS, type Registry } from '../parts/registry';
+import { checkMemory } from './memory';
 import { Network, NETWORK_SLOTS, type NetworkParts } from './network';
 import type { NeuralSettings } from './settings';
 
@@ -47,7 +47,8 @@ export class Blueprint {
     this.used = new Set(NETWORK_SLOTS.flatMap((slot) => featuresUsed(this.parts[slot].kind, settings[slot])));
   }
 
-  check(catalogue: Catalogue): void {
+  check(data: TrainingData): void {
+    const { catalogue } = data;
     const { parts, settings, used } = this;
     for (const { path } of [settings.features.words, settings.textEmbedder, settings.graphEmbedder] as {
       path?: string;
@@ -73,6 +74,7 @@ export class Blueprint {
       throw new InputError(
         'The news encoder entity-mean needs entities with a graph or vectors, and this data has none.',
       );
+    checkMemory(settings, used, data);
   }
 
   /** `seconds` is the cold time, also when the cache answered. */

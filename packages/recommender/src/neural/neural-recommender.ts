@@ -55,8 +55,8 @@ export class NeuralRecommender implements Recommender {
     return knowledge !== undefined && this.blueprint.settings.newsEncoder.entities !== false;
   }
 
-  check({ catalogue }: TrainingData): void {
-    this.blueprint.check(catalogue);
+  check(data: TrainingData): void {
+    this.blueprint.check(data);
   }
 
   async fit(data: TrainingData, controls: Controls = {}): Promise<FitReport> {

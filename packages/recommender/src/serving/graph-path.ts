@@ -1,6 +1,6 @@
 import { inDegreesOf, listAt, mentionsOf, type Catalogue, type Graph } from '@newsloom/core';
 
-export interface Named {
+interface Named {
   id: string;
   label?: string;
 }

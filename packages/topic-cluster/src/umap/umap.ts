@@ -11,7 +11,7 @@ import {
   type Vectors,
   type VectorsInput,
 } from '@newsloom/core';
-import { threadCount, unpad, Workspace } from '@newsloom/kernels';
+import { checkFits, threadCount, unpad, Workspace } from '@newsloom/kernels';
 import { distinctRows } from '../distinct';
 import { frameOf, inFrame } from '../frame';
 import { directedGraph, symmetrise } from './fuzzy-graph';
@@ -71,6 +71,11 @@ export class Umap {
     const [controls, given] = splitControls(options);
     const vectors = toVectors(input, 'UMAP');
     const settings = umapSettings(vectors.rows, given);
+    checkFits(
+      'UMAP',
+      4 * vectors.rows * (vectors.dimensions + 2 * settings.neighbours),
+      "neighbours, or the input's dimensions",
+    );
     const frame = settings.metric === 'euclidean' ? frameOf(vectors) : undefined;
     const { distinct, places } = await distinctRows(
       frame ? await inFrame(input, vectors, frame) : vectors,
