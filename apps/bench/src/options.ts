@@ -33,10 +33,6 @@ export function configOption(): Option {
   return new Option('--config <file>', 'JSON whose data section names the columns');
 }
 
-export function queueOption(description: string): Option {
-  return new Option('--queue <url>', description);
-}
-
 export function withCache(command: Command): Command {
   return command
     .addOption(
@@ -70,6 +66,6 @@ export function withExperimentOptions(command: Command, usualSeeds: number): Com
         .default('simd'),
     )
     .option('--config <file>', 'JSON with settings, named variants, searches, and modules of your own parts')
-    .addOption(queueOption('hand the runs to workers, through a Redis at redis://…'))
+    .option('--queue <url>', 'hand the runs to workers, through a Redis at redis://…')
     .option('--json', 'print results.json instead of tables');
 }

@@ -11,7 +11,6 @@ import { addModelCommands } from './model/commands';
 import {
   configOption,
   dataOption,
-  queueOption,
   seedOption,
   threadsOption,
   wholeNumber,
@@ -46,7 +45,7 @@ export function createProgram(): Command {
     .action(async (options: ExperimentOptions) => (await import('./reproduce/command')).reproduce(options));
   withCache(program.command('worker'))
     .description('take the runs that bench or reproduce put on a queue')
-    .addOption(queueOption('the Redis, such as redis://127.0.0.1:6379').makeOptionMandatory())
+    .requiredOption('--queue <url>', 'the Redis, such as redis://127.0.0.1:6379')
     .addOption(dataOption())
     .option('--config <file>', "the experiment's, if it names columns, files or modules")
     .option(

@@ -30,7 +30,7 @@ async function workplace() {
   });
   const dataset = generateNewsroom({ articles: 200, readers: 30, impressions: 100, candidates: 6, towns: 1 });
   const { articles, entityIds } = dataset.catalogue;
-  await writeMind(join(folder, 'clicks'), dataset);
+  for (const name of ['clicks', 'mind-sample']) await writeMind(join(folder, name), dataset);
   await writeMind(join(folder, 'MINDsmall'), {
     ...dataset,
     catalogue: { articles, entityIds: entityIds.map((_, at) => `Q${at + 1}`) },

@@ -1,4 +1,5 @@
 import { InputError } from './errors';
+import type { IdIndex } from './id-index';
 import { countWith, listAt, listCount, ListsBuilder, placeLists, range, type Lists } from './lists';
 
 /** A row-major matrix: one vector a row. */
@@ -136,6 +137,13 @@ export function placeSparseRows(old: SparseVectors, changed: SparseVectors, rows
     ...placeLists(old, changed, rows),
     weights: new Float32Array(placeLists(own, others, rows).values.buffer),
   };
+}
+
+/** Copies each vector to the row that `index` has for its name. Gives how many have one. */
+export function copyNamedRows({ names, vectors }: NamedVectors, index: IdIndex, table: Vectors): number {
+  const known = [...names.keys()].filter((row) => index.indexOf(names[row]) >= 0);
+  for (const row of known) rowOf(table, index.indexOf(names[row])).set(rowOf(vectors, row));
+  return known.length;
 }
 
 export function dot(left: Float32Array, right: Float32Array): number {

@@ -27,3 +27,6 @@ export function fieldsOf(line: string): string[] {
 export function detached(text: string): string {
   return text.length < 13 ? text : Buffer.from(text).toString();
 }
+
+/** How far down a header may stand, below a title. */
+export const HEADER_LINES = 10;

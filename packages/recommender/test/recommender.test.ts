@@ -215,3 +215,25 @@ test('settings are checked at once, and a swapped part leaves its options behind
   });
   expect(settingsOf('nrteh-paper', [{ userEncoder: 'mean' }]).userEncoder).toEqual({ name: 'mean' });
 });
+
+test.each([
+  ['nrteh', { textEmbedder: { dimensions: 8192 } }, 'textEmbedder.dimensions'],
+  ['nrteh', { graphEmbedder: { dimensions: 512 } }, 'graphEmbedder.dimensions'],
+  ['lstur', {}, 'textEmbedder.dimensions'],
+])('%s with %j is refused before it starts where it cannot fit in 4 GB', async (name, settings, setting) => {
+  const split = splitDataset(newsroom());
+  const { graph } = split.catalogue;
+  // Only the sizes are read.
+  const large = {
+    ...split,
+    catalogue: { ...split.catalogue, graph: { ...graph, relationIds: new Array(800).fill('') } },
+    train: { ...split.train, readers: new Int32Array(600_000).map((_, reader) => reader) },
+    fittable: new Int32Array(200_000),
+  };
+  const stages = [];
+  const fitting = createRecommender(name, settings).fit(large, {
+    onProgress: ({ stage }) => stages.push(stage),
+  });
+  await expect(fitting).rejects.toThrow(`WebAssembly holds 4 GB. Lower ${setting}.`);
+  expect(stages).toEqual([]);
+});

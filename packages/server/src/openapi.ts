@@ -4,7 +4,16 @@ import { version } from '../package.json';
 
 function toJson(schema: unknown): object | undefined {
   return schema instanceof z.ZodType
-    ? z.toJSONSchema(schema, { io: 'input', target: 'openapi-3.0', unrepresentable: 'any' })
+    ? z.toJSONSchema(schema, {
+        io: 'input',
+        target: 'openapi-3.0',
+        unrepresentable: 'any',
+        override: ({ zodSchema, jsonSchema }) =>
+          void (
+            zodSchema instanceof z.ZodDate &&
+            Object.assign(jsonSchema, { type: 'string', format: 'date-time' })
+          ),
+      })
     : undefined;
 }
 

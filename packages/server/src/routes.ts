@@ -40,9 +40,9 @@ export function addRoutes(app: FastifyInstance, model: TrainedModel, service: Se
     answer: (body: z.output<(typeof BODIES)[Name]>) => Promise<object>,
   ): unknown =>
     app.post(`/${name}`, { schema: { ...schema, body: BODIES[name] } }, ({ body }) => answer(body as never));
-  const now = <Query extends { at?: number }>(query: Query): Query => ({
+  const now = <Query extends { at?: Date }>(query: Query): Query => ({
     ...query,
-    at: query.at ?? Date.now(),
+    at: query.at ?? new Date(),
   });
   // Requests that arrive together are scored together, which costs little more than one.
   const ranker = new DataLoader<RankQuery, Recommendation[]>((queries) => model.rankEach(queries), {

@@ -23,7 +23,7 @@ const event = {
   reader: idSchema,
   time: timeSchema
     .refine(
-      (time) => time <= Date.now() + 1000 * LIMITS.futureSeconds,
+      (time) => time.getTime() <= Date.now() + 1000 * LIMITS.futureSeconds,
       'Expected a time that is not in the future',
     )
     .optional()

@@ -3,7 +3,7 @@ import type { NewArticle, ReaderEvent, TrainedModel } from '@newsloom/recommende
 import type { GivenEvent } from './schemas';
 import { digestOf, type Store, type StoredEvent } from './store';
 
-const articlesOf = (event: GivenEvent): string[] =>
+const articlesOf = (event: GivenEvent | StoredEvent): string[] =>
   event.type === 'click' ? [event.article] : event.articles;
 
 /** Keeps a model and its database in step. */
@@ -62,7 +62,7 @@ export class Service {
         if (unknown !== undefined)
           throw new InputError(`${field}: no article has the id ${quote(unknown)}. Add it first.`);
       });
-      const timed = events.map((event) => ({ ...event, time: event.time ?? now }));
+      const timed = events.map((event) => ({ ...event, time: event.time?.getTime() ?? now }));
       const fresh = this.store.addEvents(timed, this.model.info.trainedUntil);
       await this.tell(fresh);
       return fresh;
@@ -94,7 +94,7 @@ export class Service {
   private tell(events: StoredEvent[]): Promise<void> {
     const toFeedback = (event: StoredEvent): ReaderEvent => ({
       reader: event.reader,
-      time: event.time,
+      time: new Date(event.time),
       // Another model may have taken them, with other articles.
       [event.type === 'click' ? 'clicked' : 'shown']: articlesOf(event).filter((id) =>
         this.model.hasArticle(id),

@@ -25,7 +25,8 @@ const TABLES = `
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${VERSION};`;
 
-export type StoredEvent = GivenEvent & { time: number };
+type Timed<Event> = Event extends GivenEvent ? Omit<Event, 'time'> & { time: number } : never;
+export type StoredEvent = Timed<GivenEvent>;
 
 export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 

@@ -1,4 +1,11 @@
-import { InputError, readVectorText, rowOf, zeroVectors, type IdIndex, type Vectors } from '@newsloom/core';
+import {
+  copyNamedRows,
+  InputError,
+  readVectorText,
+  zeroVectors,
+  type IdIndex,
+  type Vectors,
+} from '@newsloom/core';
 
 /** A row for each numbered entity; zero for one that the files lack. */
 export async function readEntityVectors(paths: string[], entityIndex: IdIndex): Promise<Vectors | undefined> {
@@ -11,10 +18,7 @@ export async function readEntityVectors(paths: string[], entityIndex: IdIndex): 
         `${path}: expected ${table.dimensions} dimensions, as in ${paths[0]}, found ${vectors.dimensions}.`,
       );
     }
-    for (let row = 0; row < names.length; row++) {
-      const entity = entityIndex.indexOf(names[row]);
-      if (entity >= 0) rowOf(table, entity).set(rowOf(vectors, row));
-    }
+    copyNamedRows({ names, vectors }, entityIndex, table);
   }
   return table;
 }

@@ -1,5 +1,5 @@
 import { InputError, readLines } from '@newsloom/core';
-import { fieldsOf } from '../fields';
+import { fieldsOf, HEADER_LINES } from '../fields';
 
 export interface RecordFormat {
   /** In MIND's order, each with the names that a header may give it, in lower case and letters only. */
@@ -7,9 +7,6 @@ export interface RecordFormat {
   /** How many of them a line must have. */
   required: number;
 }
-
-/** How far down a header may stand, below a title. */
-const HEADER_LINES = 8;
 
 /** MIND's files have no header, but a copy saved from a table may. Gives each column's place if this line is one. */
 function placesIn(fields: string[], { columns, required }: RecordFormat): number[] | undefined {

@@ -1,12 +1,10 @@
 import { InputError, isInputError, MAX_LINE_LENGTH, readLines, readText } from '@newsloom/core';
 import { Readable } from 'node:stream';
 import Papa from 'papaparse';
-import { tabFields } from '../fields';
+import { HEADER_LINES, tabFields } from '../fields';
 import type { Columns, TableReader } from './columns';
 
 const DELIMITERS = [',', '\t', ';', '|'];
-/** How far down the header may stand, below a title. */
-const HEADER_LINES = 10;
 const LINE_END = /\r\n|\n|\r/;
 
 interface Header {

@@ -17,10 +17,19 @@ export const REDUCERS: Kinds<object, Reducer> = {
   'umap-js': { summary: 'The umap-js library, which is far slower', build: umapJsReducer },
 };
 
+/** By default a topic has both. Were there ever more topics, weighing each article against each would take quadratic time. */
+const [LEAST_SIZE, LEAST_SHARE] = [15, 1 / 5000];
+
 export const CLUSTERERS: Kinds<object, Clusterer> = {
   hdbscan: {
     summary: 'Our HDBSCAN',
-    options: z.object({ minClusterSize: z.int().min(2).default(15), minSamples: z.int().min(1).optional() }),
-    build: (_, { minClusterSize, minSamples }) => topicClusterer(minClusterSize, minSamples),
+    options: z.object({ minClusterSize: z.int().min(2).optional(), minSamples: z.int().min(1).optional() }),
+    build:
+      (_, { minClusterSize, minSamples = minClusterSize ?? LEAST_SIZE }) =>
+      (points, controls) =>
+        topicClusterer(
+          minClusterSize ?? Math.max(LEAST_SIZE, Math.floor(LEAST_SHARE * points.rows)),
+          minSamples,
+        )(points, controls),
   },
 };

@@ -160,7 +160,7 @@ export class Answers {
     const reader = readers.find(id);
     return {
       reader,
-      time: at ?? clock,
+      time: at?.getTime() ?? clock,
       history: history ? shelf.rowsOf(history, 'history') : readers.history(reader),
       candidates: shelf.rowsOf([...new Set(candidates)], 'candidates'),
     };

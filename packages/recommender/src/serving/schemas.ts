@@ -12,21 +12,14 @@ export const idSchema = unicode
   .regex(/^(\S|\S[^]*\S)$/, 'Expected no space at either end');
 
 /** A Date, ISO 8601, or epoch seconds or milliseconds. */
-export const timeSchema = z.preprocess(
-  (value: Date | string | number) => (value instanceof Date ? value.toJSON() : value),
-  z.union([z.string().max(64), z.number()]).transform((value, context) => {
-    try {
-      return parseTime(String(value));
-    } catch {
-      context.addIssue({
-        code: 'custom',
-        message: 'Expected a time like 2026-03-14T08:05:00Z',
-        input: value,
-      });
-      return z.NEVER;
-    }
-  }),
-);
+export const timeSchema = z.union([z.string().max(64), z.number(), z.date()]).transform((value, context) => {
+  try {
+    return value instanceof Date ? value : new Date(parseTime(String(value)));
+  } catch {
+    context.addIssue({ code: 'custom', message: 'Expected a time like 2026-03-14T08:05:00Z', input: value });
+    return z.NEVER;
+  }
+});
 
 const reader = {
   /** Their clicks so far are the history, unless one is given. */

@@ -126,7 +126,8 @@ export class TrainedModel {
         articles,
       )) {
         if (records.has(texts.id)) throw new InputError(`articles: two have the id ${quote(texts.id)}.`);
-        const publishedAt = published ?? shelf.catalogue.articles.publishedAt[shelf.find(texts.id)] ?? now;
+        const publishedAt =
+          published?.getTime() ?? shelf.catalogue.articles.publishedAt[shelf.find(texts.id)] ?? now;
         records.set(texts.id, { ...texts, publishedAt, entities: entities?.map((id) => shelf.mention(id)) });
       }
       await this.place([...records.values()]);
@@ -134,7 +135,7 @@ export class TrainedModel {
         if (publishedAt <= now) this.state.clock = Math.max(this.state.clock, publishedAt);
       return [...records.values()].map(({ publishedAt }, at) => ({
         ...articles[at],
-        published: publishedAt || undefined,
+        published: Number.isFinite(publishedAt) ? new Date(Number(publishedAt)) : undefined,
       }));
     });
   }
@@ -152,6 +153,7 @@ export class TrainedModel {
     return this.turns.take(() => {
       const checked = parseOptions('events', z.array(schemas.feedbackSchema), events).map((event, at) => ({
         ...event,
+        time: event.time.getTime(),
         shown: shelf.rowsOf(event.shown, `events.${at}.shown`),
         clicked: shelf.rowsOf(event.clicked, `events.${at}.clicked`),
       }));
