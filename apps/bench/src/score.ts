@@ -33,7 +33,9 @@ async function logsOf({ data, config }: ScoreOptions): Promise<Named[]> {
     return [
       { name: 'log', ...(await ((await isTruthFile(data)) ? readTruth(data) : readLog(data, options))) },
     ];
-  const dataset = await (data === undefined ? readData(data, options) : readDataset(data, options));
+  const dataset = await (data === undefined
+    ? readData(data, options)
+    : readDataset(data, { ...options, graph: false }));
   const { parts } = dataset;
   if (parts.length === 0) throw new InputError(`${dataset.name} has no labelled log.`);
   const split = splitIfPossible(dataset);

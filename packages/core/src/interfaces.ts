@@ -20,6 +20,8 @@ export interface FitReport {
   notes: string[];
   /** Validation AUC after each epoch. */
   validationCurve?: number[];
+  /** What `score` now gives for the validation part, where fitting has computed that already. */
+  validationScores?: Float32Array;
   /** The mean training loss of each epoch. */
   lossCurve?: number[];
   /** The parameters, with those that were chosen on the validation part. */

@@ -76,8 +76,11 @@ function checkKnown(format: Format, reading: Reading): void {
   );
 }
 
-/** Reads a folder or a zip in any of the formats that the repository's docs/data.md lists. */
-export function readDataset(path: string, options: ReadOptions = {}): Promise<Dataset> {
+/** Reads a folder or a zip in any of the formats that the repository's docs/data.md lists. `graph: false` skips the graph, labels and vectors. */
+export function readDataset(
+  path: string,
+  { graph = true, ...options }: ReadOptions & { graph?: boolean } = {},
+): Promise<Dataset> {
   const stage = new Stage('Reading', 3, options);
   return Folder.open(path, async (top, named) => {
     const { format, folders, reading } = await articlesIn(top, options);
@@ -85,7 +88,7 @@ export function readDataset(path: string, options: ReadOptions = {}): Promise<Da
     await format.readLogs(reading);
     checkKnown(format, reading);
     await stage.advance();
-    const catalogue = await readKnowledge(folders, reading);
+    const catalogue = await readKnowledge(graph ? folders : [], reading);
     await stage.finish();
     const { parts, unlabelled, candidates, reactions } = reading;
     const name = basename(resolve(path)).replace(/\.zip$/i, '');

@@ -104,16 +104,13 @@ export async function runVariant(
     const began = performance.now();
     const report = await recommender.fit({ catalogue, train, validation, fittable }, controls);
     const { featureSeconds = 0, fitSeconds = (performance.now() - began) / 1000, notes = [] } = report ?? {};
-    const [known, { scores, coverage, seconds }] = await scoreLogs(
-      recommender,
-      train,
-      [validation, test],
-      controls,
-    );
+    const ready = recommender.observe ? undefined : report?.validationScores;
+    const scored = await scoreLogs(recommender, train, ready ? [test] : [test, validation], controls);
+    const [{ scores, coverage, seconds }, validationScores] = [scored[0], ready ?? scored[1].scores];
 
     const { metrics, ranks, aucs } = measureRanks(test, scores, seed);
     const [even, probabilities] = [true, false].map((balanced) =>
-      fitCalibration(validation.labels, known.scores, { balanced })(scores),
+      fitCalibration(validation.labels, validationScores, { balanced })(scores),
     );
     const run: Run = {
       model: variant.name,
@@ -126,7 +123,7 @@ export async function runVariant(
         logLoss: logLoss(test.labels, probabilities),
         calibrationError: calibrationError(test.labels, probabilities),
       },
-      validation: { auc: meanAuc(outcomesOf(validation, known.scores)), curve: report?.validationCurve },
+      validation: { auc: meanAuc(outcomesOf(validation, validationScores)), curve: report?.validationCurve },
       losses: report?.lossCurve,
       fitted: report?.fitted,
       coverage,

@@ -5,7 +5,7 @@ import {
   type Impressions,
   type Recommender,
 } from '@newsloom/core';
-import TinyQueue from 'tinyqueue';
+import { Heap } from 'heap-js';
 import { z } from 'zod';
 
 const USUAL_DELAY_SECONDS = 60;
@@ -32,8 +32,7 @@ export class DelayedFeedback {
   /** In milliseconds. */
   readonly delay: number;
   private arrivals: number = 0;
-  private readonly waiting: TinyQueue<Waiting> = new TinyQueue<Waiting>(
-    [],
+  private readonly waiting: Heap<Waiting> = new Heap<Waiting>(
     (left, right) => left.feedback.time - right.feedback.time || left.arrival - right.arrival,
   );
 
@@ -44,7 +43,7 @@ export class DelayedFeedback {
 
   /** What has not been passed on yet, in the order of arrival. */
   get pending(): Feedback[] {
-    return this.waiting.data
+    return this.waiting.heapArray
       .toSorted((left, right) => left.arrival - right.arrival)
       .map(({ feedback }) => feedback);
   }
@@ -55,7 +54,7 @@ export class DelayedFeedback {
 
   /** What is waiting from this reader will still count, under no name. */
   forget(reader: number): void {
-    for (const { feedback } of this.waiting.data) if (feedback.reader === reader) feedback.reader = -1;
+    for (const { feedback } of this.waiting.heapArray) if (feedback.reader === reader) feedback.reader = -1;
   }
 
   isAnyDue(now: number): boolean {

@@ -82,7 +82,7 @@ export class LiveRecommender implements Recommender {
       inputsOf(signals, log.candidates, standard),
     );
     const settings = { ...options, loss: 'softmax' as const };
-    const curves = await onBackend(options.backend, controls, () => {
+    const { validationCurve, lossCurve } = await onBackend(options.backend, controls, () => {
       const ranker = this.start(new Signals(data.catalogue.articles), standard);
       return train(
         {
@@ -102,7 +102,8 @@ export class LiveRecommender implements Recommender {
       fitSeconds: fitSeconds + (performance.now() - began) / 1000,
       notes,
       fitted,
-      ...curves,
+      validationCurve,
+      lossCurve,
     };
   }
 

@@ -57,7 +57,7 @@ interface Learner {
   scoreValidation(stage: Stage): Promise<Float32Array>;
 }
 
-type Curves = Pick<FitReport, 'validationCurve' | 'lossCurve'>;
+type Curves = Pick<FitReport, 'validationCurve' | 'validationScores' | 'lossCurve'>;
 
 export function batchesOf(
   learner: Pick<Learner, 'sortByHistory'>,
@@ -100,7 +100,7 @@ export async function train(
   const average = new WeightAverage(variables);
   const curve: number[] = [];
   const lossCurve: number[] = [];
-  let best = { epoch: 0, weights: [] as tf.Tensor[] };
+  let best = { epoch: 0, weights: [] as tf.Tensor[], scores: undefined as Float32Array | undefined };
 
   const learn = async (random: Random, stage: Stage): Promise<void> => {
     const batches = batchesOf(learner, data, impressions, settings.batchSize, random);
@@ -122,7 +122,7 @@ export async function train(
     // Where validation has no AUC, the latest epoch stands.
     if (epoch > 0 && curve[epoch] <= curve[best.epoch]) return;
     tf.dispose(best.weights);
-    best = { epoch, weights: copyWeights(variables) };
+    best = { epoch, weights: copyWeights(variables), scores };
   };
 
   try {
@@ -137,7 +137,7 @@ export async function train(
       await average.apply(() => validate(epoch, stage));
     }
     assignWeights(variables, best.weights);
-    return { validationCurve: curve, lossCurve };
+    return { validationCurve: curve, validationScores: best.scores, lossCurve };
   } finally {
     tf.dispose(best.weights);
     average.dispose();
