@@ -113,7 +113,7 @@ test('list shows every model, part and option', () => {
     Object.keys(models).length,
     parts.userEncoder.ripple.needs,
     settings['training.batchSize'],
-  ]).toEqual([35, 'graph', { default: 64 }]);
+  ]).toEqual([37, 'graph', { default: 64 }]);
 });
 
 describe('a model that runs elsewhere', () => {

@@ -4,15 +4,31 @@ import type * as tf from '@tensorflow/tfjs-core';
 
 export interface CategoryInputs {
   /** For each article, its category and then its subcategory, numbered together from 0. */
-  categories?: ListsInput;
+  categories?: ListsInput | (Lists & CategoryShape);
+}
+
+/** Given with the lists, it keeps the weights' shapes when articles change. */
+export interface CategoryShape {
+  count: number;
+  /** 2 where any article has a subcategory. */
+  levels: number;
 }
 
 const MOST_LEVELS = 2;
 
+export function categoryShapeOf(lists: Lists & Partial<CategoryShape>): CategoryShape {
+  let levels = 0;
+  for (let article = 0; article < listCount(lists); article++)
+    levels = Math.max(levels, lists.offsets[article + 1] - lists.offsets[article]);
+  return {
+    count: lists.count ?? lists.values.reduce((most, category) => Math.max(most, category + 1), 0),
+    levels: lists.levels ?? Math.min(MOST_LEVELS, levels),
+  };
+}
+
 /** A learned vector for each category and subcategory. */
 export class Categories {
-  /** 2 where any article has a subcategory. */
-  readonly levels: number = 0;
+  readonly levels: number;
   private readonly table: Table;
 
   private constructor(
@@ -21,9 +37,8 @@ export class Categories {
     dimensions: number,
     length: number,
   ) {
-    for (let article = 0; article < listCount(lists); article++)
-      this.levels = Math.min(MOST_LEVELS, Math.max(this.levels, listAt(lists, article).length));
-    const count = lists.values.reduce((most, category) => Math.max(most, category)) + 1;
+    const { count, levels } = categoryShapeOf(lists);
+    this.levels = levels;
     this.table = new Table(part, 'categories', randomVectors(part.random, count, dimensions, length));
   }
 
@@ -36,7 +51,9 @@ export class Categories {
     length: number,
   ): Categories | undefined {
     const lists = categories && checkLists('categories', categories, articles, Infinity);
-    return lists?.values.length ? new Categories(part, lists, dimensions, length) : undefined;
+    return lists && categoryShapeOf(lists).count > 0
+      ? new Categories(part, lists, dimensions, length)
+      : undefined;
   }
 
   /** The distinct vectors of the articles' categories, at one level or at all, and each article's rows among those. */

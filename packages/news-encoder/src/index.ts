@@ -1,5 +1,6 @@
 export { InputError } from '@newsloom/core';
 export { useSimdBackend } from '@newsloom/layers';
+export { categoryShapeOf, type CategoryShape } from './categories';
 export { CnnAttentionEncoder, cnnAttentionOptions } from './cnn-attention';
 export { EntityMeanEncoder, entityMeanOptions } from './entity-mean';
 export { KcnnEncoder, kcnnOptions, type KcnnInputs } from './kcnn';

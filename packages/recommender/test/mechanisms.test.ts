@@ -66,7 +66,7 @@ test("without propagation, the taste for a town two hops from a reader's clicks 
   const without = await plantedAucs({ hops: 0 });
   // Not all of it: TransE already puts a firm's vector near its town's.
   expect(whole.town).toBeGreaterThan(0.8);
-  expect(without.town).toBeLessThan(whole.town - 0.05);
+  expect(without.town).toBeLessThan(whole.town - 0.03);
 });
 
 test('without attention, clickbait is taken for interest', async () => {

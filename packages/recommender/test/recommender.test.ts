@@ -227,7 +227,11 @@ test.each([
   const large = {
     ...split,
     catalogue: { ...split.catalogue, graph: { ...graph, relationIds: new Array(800).fill('') } },
-    train: { ...split.train, readers: new Int32Array(600_000).map((_, reader) => reader) },
+    train: {
+      ...split.train,
+      readers: new Int32Array(600_000).map((_, reader) => reader),
+      histories: { offsets: new Int32Array(600_001) },
+    },
     fittable: new Int32Array(200_000),
   };
   const stages = [];

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { fileWith, folderWith } from '../../../tools/test-support';
 import { createRecommender, isPreset, NETWORK_SLOTS, Registry, settingsOf } from '../src';
 import { sampleData } from '../src/contract/sample';
-import { alignMentions } from '../src/features/mentions';
+import { mentionFeatures } from '../src/features/mentions';
 
 tf.env().set('PROD', true);
 (await useSimdBackend()).poisonsFreedMemory = true;
@@ -178,7 +178,7 @@ test('entities are aligned with the words that name them', async () => {
   const {
     titles,
     knowledge: { mentions },
-  } = await alignMentions(articles, ['york', 'mayor', 'new'], knowledge, {});
+  } = await mentionFeatures(articles, ['york', 'mayor', 'new'], knowledge, {});
   expect([[...titles.values], [...mentions.values]]).toEqual([
     [2, 0, 1, 0, -1, -1],
     [5, 5, -1, 6, 6, 7],

@@ -282,3 +282,9 @@ test('a damaged or newer file gets a clear error, and a part of your own must be
   });
   await expect(bare.save(path)).rejects.toThrow('bare cannot be saved: the model needs snapshot and restore');
 });
+
+test.each(['nrteh', 'lstur', 'naml'])('%s outlives the last article of a category', async (name) => {
+  const model = await train(name);
+  await model.addArticles(ids.map((id, row) => ({ id, title: titles[row] })));
+  expect(await (await reloaded(model)).recommend({ history })).toEqual(await model.recommend({ history }));
+});

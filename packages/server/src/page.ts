@@ -38,7 +38,7 @@ function reasons({ clicks, topic, path, concepts, recentClicks }) {
     topic && 'Shared topic: ' + topic.join(', '),
     path && (path.relations.length ? 'Link: ' : 'Both name ') + path.text,
     concepts?.length && 'Concepts: ' + concepts.join(', '),
-    recentClicks >= 1 && 'About ' + Math.round(recentClicks) + ' recent clicks',
+    recentClicks >= 1 && 'Recent clicks: ' + Math.round(recentClicks),
   ];
 }
 
@@ -57,7 +57,7 @@ async function refresh() {
   const unread = (article) => (clicks = clicks.filter(({ id }) => id !== article.id));
   try {
     const [own, others] = await Promise.all([
-      recommend({ history: clicks.map(({ id }) => id), explain: true, diversity: 0.2 }),
+      recommend({ history: clicks.map(({ id }) => id), explain: true, diversity: 0.5 }),
       recommend({ top: 30, diversity: 0.6 }),
     ]);
     if (turn !== latest) return;

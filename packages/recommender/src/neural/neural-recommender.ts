@@ -13,6 +13,7 @@ import {
   type TrainingData,
   type Vectors,
 } from '@newsloom/core';
+import { categoryShapeOf, type CategoryShape } from '@newsloom/news-encoder';
 import { toFeatures, type Learned } from '../features/features';
 import { fitted } from '../model';
 import { ArticleVectors } from './article-vectors';
@@ -29,7 +30,7 @@ interface Basis extends Learned {
   fittable: Int32Array;
   readers: Int32Array;
   /** Later categories have no weights, so the network does not see them. */
-  categories: number;
+  categories: CategoryShape;
 }
 
 interface Trained {
@@ -65,7 +66,7 @@ export class NeuralRecommender implements Recommender {
     this.check(data);
     const { features, learned, notes, seconds } = await blueprint.features(data, controls);
     const { fittable, readers } = features;
-    const basis = { ...learned, fittable, readers, categories: articles.categoryNames.length };
+    const basis = { ...learned, fittable, readers, categories: categoryShapeOf(articles.categories) };
     const began = performance.now();
     this.dispose();
     const curves = await this.run(controls, async () => {
@@ -180,8 +181,11 @@ export class NeuralRecommender implements Recommender {
   ): Network {
     const articles = {
       ...all,
-      categories: renumber(all.categories, (category) => (category < categories ? category : -1)),
-      categoryNames: all.categoryNames.slice(0, categories),
+      categories: {
+        ...renumber(all.categories, (category) => (category < categories.count ? category : -1)),
+        ...categories,
+      },
+      categoryNames: all.categoryNames.slice(0, categories.count),
     };
     const network = this.blueprint.build(toFeatures({ articles, fittable, readers }, computed));
     try {
