@@ -5,5 +5,10 @@ const packages = fileURLToPath(new URL('packages', import.meta.url));
 
 export default defineConfig({
   resolve: { alias: [{ find: /^@newsloom\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
-  test: { include: ['{packages,apps}/*/test/**/*.test.ts'], testTimeout: 180_000, hookTimeout: 180_000 },
+  test: {
+    maxWorkers: '100%',
+    include: ['{packages,apps}/*/test/**/*.test.ts'],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
 });

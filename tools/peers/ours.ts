@@ -10,7 +10,7 @@ import { TfIdf } from '@newsloom/text';
 import { Hdbscan, TopicModel, umapJsReducer, umapReducer } from '@newsloom/topic-cluster';
 import { HDBSCAN } from 'hdbscan-ts';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { finish, report, task, timed } from './running';
 import { readInts, readMatrix } from './task';
 
@@ -126,6 +126,8 @@ const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
     return [histories.values.length / 1e6, labels.length / 1e6];
   },
   async nrteh() {
+    // An earlier round's folder would be resumed.
+    rmSync(`${task.output}.results`, { recursive: true, force: true });
     const words = [
       'apps/bench/dist/main.js',
       'bench',

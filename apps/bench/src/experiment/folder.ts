@@ -6,7 +6,7 @@ import {
   saveArtifact,
   writeAtomically,
 } from '@newsloom/core';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { link, readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { within } from '../config';
@@ -42,6 +42,11 @@ function conflictOf(held: Experiment, wanted: Experiment): string | undefined {
   return other && `its submission ${other} is not in this call`;
 }
 
+function hasSucceeded(folder: string): boolean {
+  const results = join(folder, 'results.json');
+  return existsSync(results) && readFileSync(results, 'utf8').includes('"failures": []');
+}
+
 /** An unfinished folder of the same experiment, or else a new one. */
 function usualPath(dataName: string, experiment: Experiment): string {
   const stem = join(
@@ -49,7 +54,7 @@ function usualPath(dataName: string, experiment: Experiment): string {
     `${dataName.replace(/[^\w.-]+/g, '-').slice(0, 40)}-${fingerprint(experiment).slice(0, 8)}`,
   );
   let path = stem;
-  for (let copy = 2; existsSync(join(path, 'results.json')); copy++) path = `${stem}-${copy}`;
+  for (let copy = 2; hasSucceeded(path); copy++) path = `${stem}-${copy}`;
   return path;
 }
 
