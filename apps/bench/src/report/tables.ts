@@ -1,5 +1,6 @@
 import { LIST_LENGTH, RANK_METRICS } from '../experiment/measure';
 import { SCORE_METRICS, type Metric, type Run } from '../experiment/run';
+import { TITLE_LENGTH } from '../text';
 import { meanOver, type Example } from './analysis';
 import { LIST_METRICS, type ListMetrics } from './lists';
 import type { Results } from './results';
@@ -9,7 +10,6 @@ import { fixed, pText, type Table } from './table';
 export const TITLES = { ...RANK_METRICS, ...SCORE_METRICS };
 export const BOUNDS = ['95% from', '95% to'];
 const MAIN: Metric[] = ['auc', 'mrr', 'ndcg5', 'ndcg10', 'pooledAuc', 'acc'];
-const TITLE_LENGTH = 200;
 
 export const trainingSeconds = ({ seconds }: Run): number => seconds.features + seconds.fit;
 

@@ -1,5 +1,5 @@
 import { InputError } from '@newsloom/core';
-import { inspectDataset } from '@newsloom/datasets';
+import { inspectDataset, type Inspection } from '@newsloom/datasets';
 import { readConfig, within } from '../config';
 import { conduct, type ExperimentOptions } from '../experiment/conduct';
 import { publish } from '../report/publish';
@@ -19,19 +19,20 @@ export async function reproduce(options: ExperimentOptions): Promise<void> {
     );
   const plan = within(`${options.config}`, () => new Plan(config));
   const seeds = options.seeds ?? config.seeds ?? USUAL_SEEDS;
+  let inspection: Inspection;
   const conducted = await conduct('reproduce', { ...options, seeds }, config, ({ dataset, split }) => {
-    const hasGraph = inspectDataset(dataset, split).coverage.graph > 0;
+    inspection = inspectDataset(dataset, split);
+    const hasGraph = inspection.coverage.graph > 0;
     if (!hasGraph)
       dataset.notes.push(
         "No triple starts at a title's entity, so the experiments on the graph are not run.",
       );
     return plan.variants.filter(({ needsGraph }) => hasGraph || !needsGraph);
   });
-  const { rows, laboratory } = conducted;
+  const { rows } = conducted;
   await publish('reproduce', conducted, options, async (statistics) => {
     const claims: Finding[] = [];
     for (const preset of PRESETS) claims.push(...(await judgeClaims(preset, plan, rows, statistics)));
-    const inspection = inspectDataset(laboratory.dataset, laboratory.split);
     return {
       featured: [...PRESETS, ...Object.keys(PAPER_BASELINES)],
       sections: await paperSections({ plan, rows, statistics }, claims, inspection),

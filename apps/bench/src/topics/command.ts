@@ -5,8 +5,9 @@ import { html, page } from '../html';
 import { prepareFolder } from '../output';
 import { progress } from '../progress';
 import { csv, htmlTable } from '../report/formats';
+import { TITLE_LENGTH } from '../text';
 import { analyse, type Analysis } from './analysis';
-import { MOST_DOTS, TITLE_LENGTH, topicMap } from './map';
+import { MOST_DOTS, topicMap } from './map';
 
 export interface TopicsOptions extends ColumnNames {
   data: string;

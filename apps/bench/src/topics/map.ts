@@ -2,13 +2,13 @@ import { Random, range, rowOf, type Vectors } from '@newsloom/core';
 import * as Plot from '@observablehq/plot';
 import { draw } from '../chart';
 import { html, type Html } from '../html';
+import { TITLE_LENGTH } from '../text';
 
 /** More dots than this make a browser slow, and show no more. */
 export const MOST_DOTS = 15_000;
 const MOST_LABELS = 40;
 /** In UMAP's units, where neighbours lie about 0.1 apart. */
 const WIDEST_GAP = 0.7;
-export const TITLE_LENGTH = 200;
 
 interface Dot {
   x: number;

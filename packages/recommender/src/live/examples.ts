@@ -4,6 +4,7 @@ import {
   range,
   selectImpressions,
   toLists,
+  withoutLabels,
   zeroVectors,
   type Controls,
   type Impressions,
@@ -73,14 +74,8 @@ export async function examplesOf(
   }
   const examples: Examples[] = [];
   for (const { log, table, histories } of parts) {
-    const { readers, times, liked, disliked, candidates } = log;
-    await addContent(
-      table,
-      content,
-      { readers, times, liked, disliked, candidates, histories: toLists(histories) },
-      controls,
-    );
-    examples.push({ log: { ...log, candidates: entriesOf(candidates) }, signals: table });
+    await addContent(table, content, { ...withoutLabels(log), histories: toLists(histories) }, controls);
+    examples.push({ log: { ...log, candidates: entriesOf(log.candidates) }, signals: table });
   }
   return examples;
 }
