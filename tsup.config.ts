@@ -7,8 +7,8 @@ const isCommand = existsSync('src/main.ts');
 
 export default defineConfig({
   entry: [isCommand ? 'src/main.ts' : 'src/index.ts'],
-  format: isCommand ? ['esm'] : ['esm', 'cjs'],
-  target: 'node20',
+  format: 'esm',
+  target: 'node26',
   tsconfig: '../../tsconfig.base.json',
   removeNodeProtocol: false,
   onSuccess: () => copyFile('../../LICENSE', 'dist/LICENSE'),

@@ -28,7 +28,7 @@ await build({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   tsconfig: 'tsconfig.base.json',
   external: Object.keys(needed),
 });

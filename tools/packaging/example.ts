@@ -21,7 +21,7 @@ export async function checkExample(name: string, project: string): Promise<void>
   if (!example) throw new Error(`The README of ${name} has no example.`);
   const wrapped = inFunction(example);
   const compilerOptions = {
-    ...{ strict: true, noEmit: true, skipLibCheck: true, module: 'nodenext', target: 'es2023' },
+    ...{ strict: true, noEmit: true, skipLibCheck: true, module: 'nodenext', target: 'esnext' },
     types: ['node'],
     typeRoots: [resolve('node_modules/@types')],
   };
@@ -33,7 +33,7 @@ export async function checkExample(name: string, project: string): Promise<void>
     'tsconfig.json': JSON.stringify({ compilerOptions, files: ['typed.mts', 'typed.cts'] }),
   };
   for (const [file, content] of Object.entries(files)) writeFileSync(join(project, file), content);
-  await run(project, `node "${resolve('node_modules/typescript/bin/tsc')}"`);
+  await run(project, `node "${resolve('node_modules/@typescript/native/bin/tsc')}"`);
 
   const bundle = { absWorkingDir: project, bundle: true, platform: 'node', minify: true } as const;
   const banner = WITHOUT_BANNER.includes(name) ? undefined : { js: REQUIRE };

@@ -44,7 +44,7 @@ async function installPacked(folder: string): Promise<string> {
 
 async function checkPackage(name: string): Promise<void> {
   const project = await installPacked(join('packages', name));
-  await run('.', `npx --no -- attw "${tarballs[`@newsloom/${name}`]}"`);
+  await run('.', `npx --no -- attw --profile esm-only "${tarballs[`@newsloom/${name}`]}"`);
   if (WITHOUT_TENSORFLOW.includes(name) && existsSync(join(project, 'node_modules', '@tensorflow')))
     throw new Error(`${name} pulls in TensorFlow.js.`);
   await checkExample(name, project);

@@ -1,5 +1,4 @@
 // Installs what the tests of `--backend tensorflow` need, into .peers/.
-import { node, tfjsNode } from './install';
+import { tfjsNode } from './install';
 
 tfjsNode();
-node(24);

@@ -43,12 +43,6 @@ export function python(): string {
   return join(install('python', PYTHON_PEERS), 'bin', 'python');
 }
 
-export function node(version: number): string {
-  return Number.parseInt(process.versions.node) === version
-    ? process.execPath
-    : join(install(`node${version}`, [`nodejs=${version}`]), 'bin', 'node');
-}
-
 /** A folder for NODE_PATH that holds tfjs-node, built against conda-forge's TensorFlow instead of a download. */
 export function tfjsNode(): string {
   const folder = join(PEERS_FOLDER, 'tfjs-node');
@@ -62,7 +56,7 @@ export function tfjsNode(): string {
   writeFileSync(join(folder, 'package.json'), '{}');
   const run = (program: string, words: string[], cwd: string): unknown =>
     execFileSync(program, words, { cwd, stdio: ['ignore', 2, 2] });
-  run('npm', ['install', '--ignore-scripts', '@tensorflow/tfjs-node@4.22', 'node-gyp@11'], folder);
+  run('npm', ['install', '--ignore-scripts', '@tensorflow/tfjs-node@4.22', 'node-gyp@13'], folder);
   mkdirSync(join(source, 'deps'));
   for (const name of ['include', 'lib']) symlinkSync(join(library, name), join(source, 'deps', name));
   run(

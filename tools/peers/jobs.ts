@@ -29,8 +29,6 @@ export interface Setting {
   runner: Runner;
   data: string;
   size: number;
-  /** The version of Node for JavaScript peers and for preparation. */
-  node: number;
 }
 
 export type Job = (setting: Setting) => Promise<Contest | undefined>;
@@ -60,7 +58,7 @@ function doc2vec(read: (data: string) => Promise<Corpus>): Job {
 }
 
 /** Both sides fit four titles in five, and infer the fifth. */
-const infer: Job = async ({ runner, data, size, node }) => {
+const infer: Job = async ({ runner, data, size }) => {
   const corpus = await readTitles(data);
   const [seen, unseen] = [false, true].map((isHeld) =>
     pickTexts(
@@ -70,7 +68,7 @@ const infer: Job = async ({ runner, data, size, node }) => {
   );
   const fit: Task = { job: 'doc2vec', input: runner.store(seen.texts) };
   runner.prepared({ ...fit, model: `${fit.input}.gensim` });
-  runner.run(node, { ...fit, model: `${fit.input}.ours` });
+  runner.run('node', { ...fit, model: `${fit.input}.ours` });
   const { texts, classes } = resizeCorpus(unseen, size);
   const task: Task = { job: 'infer', input: runner.store(texts) };
   return {
@@ -93,7 +91,7 @@ const umap: Job = async (setting) => {
   const ours: Task = { job: 'umap', input: setting.runner.store(vectors.data), columns: 300 };
   const peers = [inPython('umap-learn', ours)];
   if (vectors.rows <= MOST_ROWS['umap-js'])
-    peers.push({ name: 'umap-js', runtime: setting.node, task: { ...ours, library: 'umap-js' } });
+    peers.push({ name: 'umap-js', runtime: 'node', task: { ...ours, library: 'umap-js' } });
   return {
     label: `${vectors.rows} × 300`,
     ours,
@@ -103,7 +101,7 @@ const umap: Job = async (setting) => {
 };
 
 const hdbscan: Job = async (setting) => {
-  const { runner, size, node } = setting;
+  const { runner, size } = setting;
   const reduced = runner.prepared({
     job: 'umap',
     input: runner.store((await gensimVectors(setting)).data),
@@ -113,7 +111,7 @@ const hdbscan: Job = async (setting) => {
   const ours: Task = { job: 'hdbscan', input: runner.store(points.data), columns: 5 };
   const peers = ['fast_hdbscan', 'hdbscan'].map((library) => inPython(library, { ...ours, library }));
   if (points.rows <= MOST_ROWS['hdbscan-ts'])
-    peers.push({ name: 'hdbscan-ts', runtime: node, task: { ...ours, library: 'hdbscan-ts' } });
+    peers.push({ name: 'hdbscan-ts', runtime: 'node', task: { ...ours, library: 'hdbscan-ts' } });
   const judge = (output: string): Record<string, number> => ({
     ARI: adjustedRandIndex(labelsIn(output), labelsIn(runner.prepared({ ...ours, library: 'scikit-learn' }))),
   });

@@ -24,7 +24,6 @@ const options = program
   .option('--jobs <names>', 'separated by commas', (text) => text.split(','), Object.keys(JOBS))
   .option('--sizes <factors>', 'shares or whole multiples of the real inputs, such as 0.1,1,10', numbers, [1])
   .option('--rounds <count>', 'the median of this many runs is reported', Number, 3)
-  .option('--nodes <versions>', 'major versions of Node', numbers, [24, 20])
   .option('--threads <count>', 'for both sides', Number, availableParallelism())
   .option('--no-peers', 'time our side only')
   .parse()
@@ -33,7 +32,6 @@ const options = program
     jobs: string[];
     sizes: number[];
     rounds: number;
-    nodes: number[];
     threads: number;
     peers: boolean;
   }>();
@@ -53,7 +51,7 @@ function median(values: number[]): number {
 function compete(name: string, { label, ours, peers, judge }: Contest, isReal: boolean): void {
   const contenders = [
     ...(options.peers ? peers : []),
-    ...options.nodes.map((version) => ({ name: `newsloom, Node ${version}`, runtime: version, task: ours })),
+    { name: 'newsloom', runtime: 'node' as const, task: ours },
   ];
   // The next round overwrites this one's output, so it is judged at once.
   const judged = (runtime: Runtime, task: Task): Outcome => {
@@ -76,7 +74,7 @@ function compete(name: string, { label, ours, peers, judge }: Contest, isReal: b
     });
   }
   const seconds = runs.map((own) => median(own.map((run) => run.seconds)));
-  const peerCount = contenders.length - options.nodes.length;
+  const peerCount = contenders.length - 1;
   contenders.forEach(({ name: contender }, index) => {
     const own = runs[index];
     const speedUp =
@@ -103,7 +101,7 @@ console.log(
 );
 for (const name of jobs) {
   for (const size of options.sizes) {
-    const contest = await JOBS[name]({ runner, data: options.data, size, node: options.nodes[0] });
+    const contest = await JOBS[name]({ runner, data: options.data, size });
     if (contest) compete(name, contest, size <= 1);
   }
 }

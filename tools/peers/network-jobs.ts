@@ -6,11 +6,11 @@ const PRESETS = ['nrteh', 'nrms', 'lstur', 'dkn'];
 const prepared = new Map<string, string>();
 
 /** The model's first weights, its features and its batches of real clicks, written once for all contenders. */
-function inputFor({ runner, data, node }: Setting, preset: string): string {
+function inputFor({ runner, data }: Setting, preset: string): string {
   if (!prepared.has(preset))
     prepared.set(
       preset,
-      runner.run(node, { job: 'prepare', preset, input: join(data, 'mind-sample') }).output,
+      runner.run('node', { job: 'prepare', preset, input: join(data, 'mind-sample') }).output,
     );
   return prepared.get(preset) as string;
 }
@@ -43,7 +43,7 @@ function step(preset: string): Job {
     const ours: Task = { job: 'step', preset, input: inputFor(setting, preset) };
     const peers: Contest['peers'] = [
       { name: 'PyTorch', runtime: 'python', task: { ...ours, library: 'saving' } },
-      { name: 'tfjs-node', runtime: setting.node, task: { ...ours, library: 'tensorflow' } },
+      { name: 'tfjs-node', runtime: 'node', task: { ...ours, library: 'tensorflow' } },
     ];
     return { label: '64 impressions', ours, peers, judge };
   };

@@ -3,11 +3,10 @@ import { buildSync } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { node, PEERS_FOLDER, python, tfjsNode } from './install';
+import { PEERS_FOLDER, python, tfjsNode } from './install';
 import type { Measurement, Task } from './task';
 
-/** Python, or a major version of Node. */
-export type Runtime = 'python' | number;
+export type Runtime = 'python' | 'node';
 
 const WORK = join(PEERS_FOLDER, 'work');
 const NETWORK_JOBS = ['prepare', 'train', 'step'];
@@ -58,7 +57,7 @@ export class Runner {
     const [program, script] =
       runtime === 'python'
         ? [python(), `tools/peers/${isNetwork ? 'networks' : 'peers'}.py`]
-        : [node(runtime), join(WORK, isNetwork ? 'networks.mjs' : 'ours.mjs')];
+        : [process.execPath, join(WORK, isNetwork ? 'networks.mjs' : 'ours.mjs')];
     // A child starts from its parent's peak memory, so a small shell stands between.
     const printed = execFileSync('sh', ['-c', '"$@"; exit $?', 'sh', program, script, file], {
       env,

@@ -13,12 +13,16 @@ export const QUICK = {
 };
 
 /** Runs the built command in an empty folder, with a cache of its own. */
-export function newsloomOn({ node = process.execPath, ...variables }, words) {
+export function newsloomOn(variables, words) {
   const cwd = folderWith();
   const env = { ...process.env, NEWSLOOM_CACHE: join(cwd, 'cache'), npm_lifecycle_event: '', ...variables };
   return {
     cwd,
-    ...spawnSync(node, [join(ROOT, 'apps/bench/dist/main.js'), ...words], { cwd, env, encoding: 'utf8' }),
+    ...spawnSync(process.execPath, [join(ROOT, 'apps/bench/dist/main.js'), ...words], {
+      cwd,
+      env,
+      encoding: 'utf8',
+    }),
   };
 }
 

@@ -9,7 +9,7 @@ export class InputError extends Error {
   }
 }
 
-/** Also true across the ESM and CommonJS copies of this package, where `instanceof` is not. */
+/** Also true across two installed copies of this package, where `instanceof` is not. */
 export function isInputError(error: unknown): error is InputError {
   return error instanceof Error && error.name === 'InputError';
 }

@@ -19,7 +19,7 @@ function multipliesRightly(): boolean {
 }
 
 /**
- * Turns on V8's experimental flags for fused multiply-add (Node 20) and 256-bit vectors (Node 24, x64).
+ * Sets V8's flags for optimised code from the first call and, on x64, for 256-bit vectors.
  * The flags hold for the whole process, which is why no library call sets them unasked. Call it before any other work.
  */
 export function enableFastMath(): Variant {

@@ -4,6 +4,9 @@ import { BINARIES, BUILD_ID } from './generated/kernels';
 export type Variant = keyof typeof BINARIES;
 export type KernelExports = Record<string, (...values: number[]) => void>;
 
+/** A flag that V8 does not expect can abort the process, so flags are set only on the Node that they were tested with. */
+const TESTED_NODE_MAJOR = 26;
+
 let chosen: { variant: Variant; module: WebAssembly.Module } | undefined;
 
 function compile(variant: Variant): typeof chosen {
@@ -26,11 +29,15 @@ export function kernelIdentity(): string {
 /** Sets V8's flags and takes the fastest variant that passes `isRight`; does nothing once a kernel has run. */
 export function chooseFastestVariant(isRight: () => boolean): Variant {
   if (chosen) return chosen.variant;
-  const nodeVersion = Number.parseInt(process.versions.node);
-  if (nodeVersion < 21) setFlagsFromString('--experimental-wasm-relaxed-simd');
-  const canWiden = nodeVersion >= 24 && process.arch === 'x64';
-  // The check below must see optimised code, and a kernel's first call may be a long one.
-  setFlagsFromString('--no-liftoff');
+  if (Number.parseInt(process.versions.node) !== TESTED_NODE_MAJOR) {
+    chosen = compile('plain');
+    return kernelModule().variant;
+  }
+  // The check below must see optimised code, and a kernel's first call may be a long one, so Liftoff is skipped.
+  // Inlining needs Liftoff's profile, and V8 aborts unless it is turned off first.
+  for (const flag of ['--no-wasm-inlining', '--no-wasm-inlining-call-indirect', '--no-liftoff'])
+    setFlagsFromString(flag);
+  const canWiden = process.arch === 'x64';
   if (canWiden) setFlagsFromString('--experimental-wasm-revectorize');
   chosen = compile(canWiden ? 'wide' : 'fused');
   if (!chosen || !isRight()) {

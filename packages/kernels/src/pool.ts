@@ -124,7 +124,9 @@ export class Pool {
       const workerData = { module: kernelModule().module, memory, words, job, thread };
       const worker = new Worker(WORKER_SOURCE, { eval: true, workerData, execArgv: [], env: {} });
       // A worker that cannot start has claimed nothing, so the other threads do its share.
-      worker.on('error', (error) => process.emitWarning(`A newsloom worker thread failed: ${error.message}`));
+      worker.on('error', (error: Error) =>
+        process.emitWarning(`A newsloom worker thread failed: ${error.message}`),
+      );
       worker.unref();
     }
   }

@@ -1,8 +1,8 @@
 import { explainFileError, InputError } from '@newsloom/core';
 import type { NewArticle } from '@newsloom/recommender';
-import Database from 'libsql';
 import { createHash } from 'node:crypto';
 import { closeSync, fsync, openSync, realpathSync } from 'node:fs';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { promisify } from 'node:util';
 import type { GivenEvent } from './schemas';
 
@@ -10,6 +10,7 @@ import type { GivenEvent } from './schemas';
 const APPLICATION_ID = 0x4e4c4f4d;
 const VERSION = 1;
 const ROWS_PER_PAGE = 2000;
+const SQLITE = { busy: 5, corrupt: 11, notADatabase: 26 };
 
 const TABLES = `
   CREATE TABLE articles (id TEXT PRIMARY KEY, article TEXT, removed INTEGER NOT NULL);
@@ -32,8 +33,8 @@ export const digestOf = (text: string): string => createHash('sha256').update(te
 
 /** The articles, events and erasures since training. A change outlives the process at once, and a power cut after `flush`. */
 export class Store {
-  private readonly database: Database.Database;
-  private readonly statements: Map<string, Database.Statement> = new Map();
+  private readonly database: DatabaseSync;
+  private readonly statements: Map<string, StatementSync> = new Map();
   /** The write-ahead log's descriptor. */
   private log?: number;
 
@@ -44,14 +45,14 @@ export class Store {
     } catch (error) {
       throw explainFileError(path, error);
     }
-    this.database = new Database(path);
+    this.database = new DatabaseSync(path, { returnArrays: true });
     try {
       this.setUp(path);
     } catch (error) {
       this.database.close();
-      const { code } = error as { code?: string };
-      if (code === 'SQLITE_BUSY') throw new InputError(`${path}: another service is using this database.`);
-      throw code === 'SQLITE_NOTADB' || code === 'SQLITE_CORRUPT'
+      const code = (error as { errcode: number }).errcode & 0xff;
+      if (code === SQLITE.busy) throw new InputError(`${path}: another service is using this database.`);
+      throw code === SQLITE.notADatabase || code === SQLITE.corrupt
         ? new InputError(`${path}: not a database, or a damaged one.`)
         : error;
     }
@@ -72,15 +73,13 @@ export class Store {
     const put = this.prepared(
       'INSERT INTO articles VALUES (?, ?, 0) ON CONFLICT (id) DO UPDATE SET article = excluded.article, removed = 0',
     );
-    this.database.transaction(() =>
-      articles.forEach((article) => put.run([article.id, JSON.stringify(article)])),
-    )();
+    this.transaction(() => articles.forEach((article) => put.run(article.id, JSON.stringify(article))));
   }
 
   removeArticle(id: string): void {
-    this.prepared('INSERT INTO articles VALUES (?, NULL, 1) ON CONFLICT (id) DO UPDATE SET removed = 1').run([
+    this.prepared('INSERT INTO articles VALUES (?, NULL, 1) ON CONFLICT (id) DO UPDATE SET removed = 1').run(
       id,
-    ]);
+    );
   }
 
   /** Gives those whose id is new. `trainedUntil` tells which model took them. */
@@ -88,11 +87,11 @@ export class Store {
     const put = this.prepared(
       'INSERT INTO events (id, reader, event, trained_until) VALUES (?, ?, ?, ?) ON CONFLICT (id) DO NOTHING',
     );
-    return this.database.transaction(() =>
+    return this.transaction(() =>
       events.filter(
-        (event) => put.run([event.id, event.reader, JSON.stringify(event), trainedUntil]).changes > 0,
+        (event) => put.run(event.id, event.reader, JSON.stringify(event), trainedUntil).changes > 0,
       ),
-    )();
+    );
   }
 
   /** In the order of arrival, a page at a time. */
@@ -111,10 +110,10 @@ export class Store {
 
   /** A digest of the id stays, so that the reader is also erased from any model that is loaded later. */
   eraseReader(id: string): void {
-    this.database.transaction(() => {
-      this.prepared('DELETE FROM events WHERE reader = ?').run([id]);
-      this.prepared('INSERT OR IGNORE INTO erased VALUES (?)').run([digestOf(id)]);
-    })();
+    this.transaction(() => {
+      this.prepared('DELETE FROM events WHERE reader = ?').run(id);
+      this.prepared('INSERT OR IGNORE INTO erased VALUES (?)').run(digestOf(id));
+    });
     // The write-ahead log still holds the old pages.
     this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   }
@@ -130,8 +129,6 @@ export class Store {
 
   close(): void {
     if (this.log !== undefined) closeSync(this.log);
-    // libsql keeps the file open until its statements are collected, so the lock is given up first.
-    this.database.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM erased');
     this.database.close();
   }
 
@@ -154,12 +151,24 @@ export class Store {
     if (path !== ':memory:') this.log = openSync(`${realpathSync(path)}-wal`, 'r+');
   }
 
-  private prepared(sql: string): Database.Statement {
-    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
-    return this.statements.get(sql) as Database.Statement;
+  private transaction<Result>(work: () => Result): Result {
+    this.database.exec('BEGIN');
+    try {
+      const result = work();
+      this.database.exec('COMMIT');
+      return result;
+    } catch (error) {
+      // After some errors, such as a full disk, SQLite has rolled back by itself.
+      if (this.database.isTransaction) this.database.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  private prepared(sql: string): StatementSync {
+    return this.statements.getOrInsertComputed(sql, () => this.database.prepare(sql));
   }
 
   private all<Row>(sql: string, ...values: number[]): Row[] {
-    return this.prepared(sql).raw().all(values) as Row[];
+    return this.prepared(sql).all(...values) as Row[];
   }
 }

@@ -1,8 +1,8 @@
 import { generateNewsroom, readDataset } from '@newsloom/datasets';
 import { TrainedModel } from '@newsloom/recommender';
-import Database from 'libsql';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { createServer, request } from 'node:http';
+import { DatabaseSync } from 'node:sqlite';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -239,7 +239,7 @@ test('a database that is not ours, or is newer, is left alone', async () => {
   ).rejects.toThrow('not a database');
   const { close, database } = await start({ name: 'trending' });
   await close();
-  const raw = new Database(database);
+  const raw = new DatabaseSync(database);
   raw.exec('PRAGMA user_version = 2');
   raw.close();
   await expect(start({ name: 'trending', database })).rejects.toThrow('Upgrade newsloom');

@@ -35,7 +35,7 @@ function register(): void {
   }
 }
 
-// The ESM and CommonJS copies of this package share one engine.
+// Two installed copies of this package share one engine.
 if (!tf.findBackendFactory(SIMD)) register();
 registerGradients();
 

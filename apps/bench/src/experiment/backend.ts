@@ -7,7 +7,7 @@ import util from 'node:util';
 export function loadTensorflow(threads: number): void {
   process.env.TF_NUM_INTRAOP_THREADS = String(threads);
   process.env.TF_CPP_MIN_LOG_LEVEL ??= '2';
-  // tfjs-node 4.22 calls two functions that Node 23 removed.
+  // tfjs-node 4.22 calls two functions that Node no longer has.
   Object.assign(util, {
     isNullOrUndefined: (value: unknown) => value === null || value === undefined,
     isArray: Array.isArray,

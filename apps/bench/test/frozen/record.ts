@@ -18,7 +18,8 @@ import * as questions from './questions';
 const { askModel, askService, AT, POINTS, post } = questions;
 const [out, scratch] = [process.argv[2], mkdtempSync(join(tmpdir(), 'newsloom-'))];
 const answers = {};
-const newsroom = () => generateNewsroom({ articles: 60, readers: 6, impressions: 40, candidates: 4, towns: 1 });
+const newsroom = () =>
+  generateNewsroom({ articles: 60, readers: 6, impressions: 40, candidates: 4, towns: 1 });
 mkdirSync(out, { recursive: true });
 
 /** Every size is cut to a few numbers, so that the files are small. */
@@ -41,7 +42,10 @@ function withoutGraph({ catalogue: { articles }, ...dataset }) {
 const NEEDS_GRAPH = ['ripplenet', 'cf-idf', 'sed', 'up'];
 const OTHERS = ['nrteh-live', 'trending', 'tf-idf', 'popular', 'random', 'sf-idf', 'cf-idf', 'sed', 'up'];
 for (const name of [...Object.keys(listChoices().models).filter(isPreset), ...OTHERS]) {
-  const shapes = { graph: newsroom(), ...(!NEEDS_GRAPH.includes(name) && { text: withoutGraph(newsroom()) }) };
+  const shapes = {
+    graph: newsroom(),
+    ...(!NEEDS_GRAPH.includes(name) && { text: withoutGraph(newsroom()) }),
+  };
   for (const [shape, dataset] of Object.entries(shapes)) {
     const options = { ...tinySettings(name), threads: 1, cacheFolder: join(scratch, name) };
     const model = await TrainedModel.train(name, dataset, options);
@@ -72,14 +76,31 @@ const late = { id: 'late', title: 'Late goal wins the cup', category: 'sport', p
   const [model, database] = [await live(), join(out, 'service/closed.db')];
   mkdirSync(join(out, 'service'));
   const { url, close } = await serve(model, { database, port: 0 });
-  const click = (id, reader, article, ago, more) => ({ id, type: 'click', reader, article, time: AT - ago, ...more });
+  const click = (id, reader, article, ago, more) => ({
+    id,
+    type: 'click',
+    reader,
+    article,
+    time: AT - ago,
+    ...more,
+  });
   await post(url, '/articles', { articles: [late, { ...late, id: 'gone' }] });
-  await post(url, '/events', { events: [click('c0', 'bo', 'N41', 700_000), click('c9', 'U3', 'N41', 690_000)] });
+  await post(url, '/events', {
+    events: [click('c0', 'bo', 'N41', 700_000), click('c9', 'U3', 'N41', 690_000)],
+  });
   for (const path of ['articles/gone', 'articles/N50', 'readers/bo', 'readers/U1', 'readers/U3'])
     await fetch(`${url}/${path}`, { method: 'DELETE' });
-  const shown = { id: 'i1', type: 'impression', reader: 'ann', time: AT - 600_000, articles: ['late', 'N47'] };
+  const shown = {
+    id: 'i1',
+    type: 'impression',
+    reader: 'ann',
+    time: AT - 600_000,
+    articles: ['late', 'N47'],
+  };
   const events = [shown, click('c1', 'ann', 'late', 590_000, { impression: 'i1' })];
-  await post(url, '/events', { events: [...events, click('c2', 'U2', 'late', 3e5), click('c3', 'U3', 'N47', 2e5)] });
+  await post(url, '/events', {
+    events: [...events, click('c2', 'U2', 'late', 3e5), click('c3', 'U3', 'N47', 2e5)],
+  });
   // As kill -9 leaves it. Another process copies, since closing the file here would drop its lock.
   for (const end of ['', '-wal']) execFileSync('cp', [database + end, join(out, `service/killed.db${end}`)]);
   await close();
@@ -109,7 +130,9 @@ for (const [file, model] of Object.entries({
 }
 
 const source = { triples: async () => Int32Array.of(1, 31, 2, 1, 17, 3) };
-await questions.buildSmallGraph(join(out, 'graph'), { ...source, names: () => Promise.reject() }).catch(Object);
+await questions
+  .buildSmallGraph(join(out, 'graph'), { ...source, names: () => Promise.reject() })
+  .catch(Object);
 answers.graph = await questions.buildSmallGraph(join(scratch, 'graph'), source);
 
 const newsloom = (words) => execFileSync(process.execPath, ['apps/bench/dist/main.js', ...words.split(' ')]);
@@ -120,7 +143,10 @@ for (const name of ['experiment.json', 'results.json', 'runs', 'predictions'])
 newsloom(`topics --data ${out}/data --threads 1 --out ${scratch}/topics`);
 cpSync(join(scratch, 'topics/topics.json'), join(out, 'topics.json'));
 const [job] = JSON.parse(readFileSync(join(out, 'experiment/experiment.json'), 'utf8')).jobs;
-const outcome = await loadArtifact(join(out, 'experiment/runs/tf-idf-1.run'), { kind: 'finished run', version: 1 });
+const outcome = await loadArtifact(join(out, 'experiment/runs/tf-idf-1.run'), {
+  kind: 'finished run',
+  version: 1,
+});
 const message = { queue: 'newsloom-1', job, result: serialize({ outcome }).toString('base64') };
 writeFileSync(join(out, 'queue.json'), JSON.stringify(message));
 writeFileSync(join(out, 'answers.json'), `${JSON.stringify(questions.toJson(answers))}\n`);

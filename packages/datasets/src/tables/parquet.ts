@@ -6,7 +6,7 @@ import type { TableReader } from './columns';
 const MOST_GROUP_GIGABYTES = 2;
 
 export const readParquet: TableReader = async (path, columns, onRow) => {
-  // These are ES modules only, which CommonJS on Node 20 cannot require.
+  // Loaded on first use, so that other formats do not wait for them.
   const { asyncBufferFromFile, parquetMetadataAsync, parquetReadObjects, parquetSchema } =
     await import('hyparquet');
   const { compressors } = await import('hyparquet-compressors');
