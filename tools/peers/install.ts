@@ -5,7 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 export const PEERS_FOLDER = resolve('.peers');
 
 const PYTHON_PEERS = [
-  'python=3.12',
+  'python=3.14',
   'gensim=4.4',
   'umap-learn=0.5',
   'hdbscan=0.8',

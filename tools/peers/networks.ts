@@ -90,7 +90,7 @@ async function run(): Promise<number[]> {
   const { features, train, batches, gains } = await loadArtifact<Prepared>(`${task.input}.ours`, STORED);
   if (task.library === 'tensorflow') loadTensorflow(threads);
   await (task.library === 'tensorflow' ? tf.setBackend('tensorflow') : useSimdBackend({ threads }));
-  const network = build(toFeatures(features, features));
+  const network = build(toFeatures(features, features, blueprint.used));
   Object.assign(network.gains, gains);
   const all: Batch[] = batches.map((batch) => ({ ...batch, requests: train }));
   const firstLoss = tf.tidy(() =>

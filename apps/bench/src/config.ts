@@ -20,6 +20,7 @@ const dataSchema = z.strictObject({
   events: columns(COLUMN_ROLES.events),
   clickValues: z.array(z.coerce.string()).optional(),
   dateOrder: z.enum(['day-first', 'month-first']).optional(),
+  undatedAreOlder: z.boolean().optional(),
   language: z.string().toLowerCase().optional(),
 });
 const configSchema = z.strictObject({

@@ -3,7 +3,7 @@ import Table from 'cli-table3';
 import { readConfig } from './config';
 import { readData, splitIfPossible } from './data';
 import { progress } from './progress';
-import { SPLITS } from './report/facts';
+import { SPLITS, suspicious } from './report/facts';
 import { count } from './report/table';
 
 export interface InspectOptions {
@@ -65,9 +65,7 @@ export async function inspect(options: InspectOptions): Promise<void> {
       name,
       table.toString(),
       ...notes,
-      ...(suspicions.length > 0
-        ? suspicions.map((text) => `Suspicious: ${text}`)
-        : ['Nothing looks suspicious.']),
+      ...(suspicions.length > 0 ? suspicions.map(suspicious) : ['Nothing looks suspicious.']),
     ].join('\n'),
   );
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { open, type FileHandle } from 'node:fs/promises';
 import { explainFileError, InputError } from './errors';
-import { writeAtomically } from './files';
+import { writeAtomically, type WriteOptions } from './files';
 
 /** What a stored file holds, and which layout of it. */
 export interface ArtifactFormat {
@@ -57,7 +57,12 @@ export function fingerprint(value: unknown): string {
 }
 
 /** Stores plain data and typed arrays in one versioned, checksummed file. */
-export async function saveArtifact(path: string, format: ArtifactFormat, value: unknown): Promise<void> {
+export async function saveArtifact(
+  path: string,
+  format: ArtifactFormat,
+  value: unknown,
+  options?: WriteOptions,
+): Promise<void> {
   function* withChecksum(): Generator<Uint8Array> {
     const hash = createHash('sha256');
     for (const piece of encode(format, value)) {
@@ -66,7 +71,7 @@ export async function saveArtifact(path: string, format: ArtifactFormat, value: 
     }
     yield hash.digest();
   }
-  await writeAtomically(path, withChecksum());
+  await writeAtomically(path, withChecksum(), options);
 }
 
 /** In place. A reviver would take five times as long on a catalogue's titles. */

@@ -1,5 +1,5 @@
 import type { Graph } from './graph';
-import { concatLists, listAt, selectLists, take, toLists, type Lists } from './lists';
+import { concatLists, listAt, renumber, selectLists, take, toLists, type Lists } from './lists';
 import type { Vectors } from './vectors';
 
 /** Articles by column. Everything else names an article by its row here. */
@@ -45,10 +45,31 @@ export interface Requests {
   candidates: Lists;
 }
 
+/** What a reader was shown or clicked at one time. Articles are rows of the catalogue. */
+export interface Feedback {
+  time: number;
+  reader: number;
+  shown: Int32Array;
+  clicked: Int32Array;
+}
+
+/** Feedback by column. */
+export interface FeedbackLog {
+  readers: Int32Array;
+  times: Float64Array;
+  shown: Lists;
+  clicked: Lists;
+}
+
 export interface Impressions extends Requests {
   ids: readonly string[];
   /** 1 for a click, 0 for none, for each of `candidates.values`. */
   labels: Uint8Array;
+  /**
+   * What happened in this period, where the impressions do not say so: a click may come later than its impression or
+   * outside any, and nobody was shown a sampled negative. Read it with `feedbackOf`.
+   */
+  feedback?: FeedbackLog;
 }
 
 /** Likes and dislikes, one at each index. */
@@ -74,6 +95,8 @@ export interface Dataset {
   /** The labelled logs, in the order train, validation, test. */
   parts: Impressions[];
   unlabelled: (Requests & Pick<Impressions, 'ids'>)[];
+  /** The user vouches that the undated articles which no log names are from before the log. */
+  undatedAreOlder?: boolean;
   /** What the reader found that a user should hear of. */
   notes: string[];
 }
@@ -121,12 +144,18 @@ export function selectRequests(requests: Requests, chosen: Int32Array): Requests
   };
 }
 
+/** The period's `feedback` stays whole. */
 export function selectImpressions(log: Impressions, chosen: Int32Array): Impressions {
   const requests = selectRequests(log, chosen);
   const { offsets, values } = requests.candidates;
   const labels = new Uint8Array(values.length);
   chosen.forEach((impression, row) => labels.set(labelsAt(log, impression), offsets[row]));
-  return { ids: Array.from(chosen, (impression) => log.ids[impression]), ...requests, labels };
+  return {
+    ids: Array.from(chosen, (impression) => log.ids[impression]),
+    ...requests,
+    labels,
+    feedback: log.feedback,
+  };
 }
 
 /** One log after another. */
@@ -142,6 +171,43 @@ export function concatImpressions(logs: Impressions[]): Impressions {
     ...(logs.some(({ liked }) => liked) && { liked: joined('liked'), disliked: joined('disliked') }),
     candidates: joined('candidates'),
     labels: new Uint8Array(Buffer.concat(logs.map(({ labels }) => labels))),
+    feedback: logs.some(({ feedback }) => feedback) ? concatFeedback(logs.map(feedbackOf)) : undefined,
+  };
+}
+
+/** Unless the log says otherwise, each candidate was shown, and each click made, at its impression's time. */
+export function feedbackOf(log: Impressions): FeedbackLog {
+  const { readers, times, candidates, labels, feedback } = log;
+  if (feedback) return feedback;
+  let position = 0;
+  const clicked = renumber(candidates, (article) => (labels[position++] ? article : -1));
+  return { readers, times, shown: candidates, clicked };
+}
+
+export function feedbackAt({ readers, times, shown, clicked }: FeedbackLog, index: number): Feedback {
+  return {
+    time: times[index],
+    reader: readers[index],
+    shown: listAt(shown, index),
+    clicked: listAt(clicked, index),
+  };
+}
+
+export function selectFeedback(log: FeedbackLog, chosen: Int32Array): FeedbackLog {
+  return {
+    readers: take(log.readers, chosen),
+    times: Float64Array.from(chosen, (index) => log.times[index]),
+    shown: selectLists(log.shown, chosen),
+    clicked: selectLists(log.clicked, chosen),
+  };
+}
+
+export function concatFeedback(logs: FeedbackLog[]): FeedbackLog {
+  return {
+    readers: toLists(logs.map(({ readers }) => readers)).values,
+    times: Float64Array.from(logs.flatMap(({ times }) => [...times])),
+    shown: concatLists(logs.map(({ shown }) => shown)),
+    clicked: concatLists(logs.map(({ clicked }) => clicked)),
   };
 }
 

@@ -14,17 +14,23 @@ const MAX_TEXT_LENGTH = 500_000_000;
 const UNPACKING = { bytes: 2 ** 28, ratio: 200 };
 const MARKED_ENCODINGS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
+export interface WriteOptions {
+  /** Only its owner can read the file. */
+  isPrivate?: boolean;
+}
+
 type Write = (content: string | Iterable<string | Uint8Array>) => Promise<void>;
 
 /** Writes the whole file or leaves the old one untouched. `content` may be a function that writes it piece by piece. */
 export async function writeAtomically(
   path: string,
   content: Parameters<Write>[0] | ((write: Write) => Promise<void>),
+  { isPrivate = false }: WriteOptions = {},
 ): Promise<void> {
   const temporary = `${path}.${randomUUID()}.tmp`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    const file = await open(temporary, 'w');
+    const file = await open(temporary, 'w', isPrivate ? 0o600 : 0o666);
     try {
       const write: Write = (piece) => writeFile(file, piece);
       await (typeof content === 'function' ? content(write) : write(content));

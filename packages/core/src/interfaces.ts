@@ -1,4 +1,4 @@
-import type { Catalogue, Requests, TrainingData } from './dataset';
+import type { Catalogue, Feedback, Requests, TrainingData } from './dataset';
 import type { Controls } from './progress';
 import type { Vectors } from './vectors';
 
@@ -35,14 +35,6 @@ export interface Topics {
   /** A row for each topic, in the same space. Topic 0 is the largest. */
   centroids: Vectors;
   words: string[][];
-}
-
-/** What a reader was shown or clicked at one time. Articles are rows of the catalogue. */
-export interface Feedback {
-  time: number;
-  reader: number;
-  shown: Int32Array;
-  clicked: Int32Array;
 }
 
 /** Articles and their scores, the best first. */

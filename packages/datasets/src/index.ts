@@ -1,5 +1,5 @@
 export { InputError, listAt, withoutLabels, type Dataset, type Impressions } from '@newsloom/core';
-export { inspectDataset, type Inspection } from './inspect';
+export { inspectDataset, suspicionsOf, type Inspection } from './inspect';
 export { isTruthFile, nearestLog, readSubmission, readTruth, type Labelled } from './mind/submission';
 export { listLine, writeMind, writeSubmission, writeTruth } from './mind/write';
 export { isFolderOrZip } from './folder';

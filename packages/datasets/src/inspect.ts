@@ -99,20 +99,16 @@ function shownEarly({ parts, catalogue }: Dataset): number {
   return count;
 }
 
-/** What a data set holds, and what in it could mislead a comparison. */
-export function inspectDataset(dataset: Dataset, split: Split | undefined): Inspection {
-  const { catalogue, parts, reactions } = dataset;
-  const { articles } = catalogue;
-  const titles = articles.titles.slice(0, articles.describedCount);
-  const { clicks, repeats, doubled, unranked, ranked, aucs } = scanLogs(parts);
-  const positionAuc = ranked > 0 ? aucs / ranked : null;
-  const [from, to] = span(parts).map((time) => (Number.isFinite(time) ? new Date(time).toISOString() : null));
+/** What in a data set could mislead a comparison, or a model that is trained on it. */
+export function suspicionsOf(dataset: Dataset, split?: Split): string[] {
+  const { titles, describedCount } = dataset.catalogue.articles;
+  const { clicks, repeats, doubled, unranked, ranked, aucs } = scanLogs(dataset.parts);
+  const positionAuc = aucs / ranked;
   const counted = (count: number, what: string): string[] =>
     count > 0 ? [`${what}: ${count.toLocaleString('en')}.`] : [];
   const followsPosition =
-    positionAuc !== null &&
     Math.abs(positionAuc - 0.5) > Math.max(LEAST_POSITION_EFFECT, 2 / Math.sqrt(ranked));
-  const suspicions = [
+  return [
     ...counted(
       repeats,
       `Clicks on an article that is already in their own history (${((100 * repeats) / clicks).toFixed(1)}% of all)`,
@@ -125,11 +121,24 @@ export function inspectDataset(dataset: Dataset, split: Split | undefined): Insp
     ...counted(unranked, 'Impressions without both a click and a non-click'),
     ...counted(doubled, 'Impressions that show an article twice'),
     ...counted(shownEarly(dataset), 'Impressions that show an article before its publication time'),
-    ...counted(titles.filter((title) => title === '').length, 'Articles with an empty title'),
+    ...counted(
+      titles.filter((title, row) => title === '' && row < describedCount).length,
+      'Articles with an empty title',
+    ),
     ...(split && span([split.train])[1] > span([split.test])[0]
       ? ['The test part begins before the training part ends.']
       : []),
   ];
+}
+
+/** What a data set holds, and what in it could mislead a comparison. */
+export function inspectDataset(dataset: Dataset, split: Split | undefined): Inspection {
+  const { catalogue, parts, reactions } = dataset;
+  const { articles } = catalogue;
+  const titles = articles.titles.slice(0, articles.describedCount);
+  const { clicks, ranked, aucs } = scanLogs(parts);
+  const positionAuc = ranked > 0 ? aucs / ranked : null;
+  const [from, to] = span(parts).map((time) => (Number.isFinite(time) ? new Date(time).toISOString() : null));
   const sum = (count: (log: Impressions) => number): number =>
     parts.reduce((total, log) => total + count(log), 0);
   return {
@@ -149,6 +158,6 @@ export function inspectDataset(dataset: Dataset, split: Split | undefined): Insp
     test: split ? countTestCases(split) : null,
     coverage: coverageOf(catalogue),
     positionAuc,
-    suspicions,
+    suspicions: suspicionsOf(dataset, split),
   };
 }

@@ -101,6 +101,7 @@ export function readDataset(
       readerIds: reading.readers.ids,
       parts,
       unlabelled,
+      undatedAreOlder: options.undatedAreOlder,
       notes: reading.notes.map(named),
     };
   });

@@ -14,6 +14,8 @@ export interface ReadOptions extends Controls {
   clickValues?: string[];
   /** For dates like 9/11/2019, where the column cannot tell. */
   dateOrder?: DateOrder;
+  /** The undated articles that no log names are from before the log, so the bench may learn from their text. */
+  undatedAreOlder?: boolean;
   /** Of the labels in an RDF graph. Default `en`. */
   language?: string;
 }

@@ -1,12 +1,17 @@
 import {
   concatImpressions,
+  feedbackOf,
   hasTimes,
   InputError,
+  listAt,
+  owners,
   Random,
   range,
+  selectFeedback,
   selectImpressions,
   type Dataset,
   type Impressions,
+  type FeedbackLog,
   type Requests,
   type TrainingData,
 } from '@newsloom/core';
@@ -15,6 +20,8 @@ export interface Split extends TrainingData {
   test: Impressions;
   /** `time` where a log was cut by time, `random` where it has no times, and `given` for three parts. */
   method: 'time' | 'random' | 'given';
+  /** How many more articles `undatedAreOlder` would make fittable. */
+  undatedLeftOut: number;
 }
 
 /** The split does not follow a run's seed, so that all runs share one test set. */
@@ -26,17 +33,56 @@ function cut(log: Impressions, tenths: number[]): Impressions[] {
   if (hasTimes(log)) order.sort((left, right) => log.times[left] - log.times[right] || left - right);
   else new Random(SPLIT_SEED).shuffle(order);
   const bounds = [0, ...tenths, 10].map((tenth) => Math.floor((order.length * tenth) / 10));
-  return bounds.slice(1).map((end, piece) => selectImpressions(log, order.slice(bounds[piece], end).sort()));
+  const starts = [-Infinity, ...bounds.slice(1, -1).map((first) => log.times[order[first]]), Infinity];
+  return bounds.slice(1).map((end, piece) => ({
+    ...selectImpressions(log, order.slice(bounds[piece], end).sort()),
+    feedback: log.feedback && during(log.feedback, starts[piece], starts[piece + 1]),
+  }));
 }
 
-/** The articles known by the end of training: those in its log, and the archive that no log names, unless dated later. */
+function during(feedback: FeedbackLog, from: number, until: number): FeedbackLog {
+  const { times } = feedback;
+  return selectFeedback(
+    feedback,
+    range(times.length).filter((index) => times[index] >= from && times[index] < until),
+  );
+}
+
+/** A click on a training impression that came only once the test part had begun could not have been learned from. */
+function withoutLateClicks(train: Impressions, validation: Impressions, test: Impressions): Impressions {
+  if (!train.feedback) return train;
+  const late = new Map<number, Set<number>>();
+  for (const log of [test, validation, train]) {
+    const { readers, clicked } = feedbackOf(log);
+    readers.forEach((reader, index) => {
+      for (const article of listAt(clicked, index))
+        if (log === test) late.getOrInsertComputed(reader, () => new Set()).add(article);
+        else late.get(reader)?.delete(article);
+    });
+  }
+  const { offsets, values } = train.candidates;
+  const impressionOf = owners(offsets);
+  const isLate = (position: number): boolean =>
+    late.get(train.readers[impressionOf[position]])?.has(values[position]) ?? false;
+  return {
+    ...train,
+    labels: train.labels.map((label, position) => Number(label === 1 && !isLate(position))),
+  };
+}
+
+/** The articles known by the end of training: those in its log, and those that no log names and that are dated earlier. */
 function fittableArticles(
-  { catalogue: { articles }, parts, unlabelled }: Dataset,
+  { catalogue: { articles }, parts, unlabelled, undatedAreOlder = false }: Dataset,
   train: Impressions,
 ): Int32Array {
-  const isKnown = new Uint8Array(articles.ids.length).fill(1);
-  const mark = ({ histories, candidates }: Requests, value: number): void => {
-    for (const { values } of [histories, candidates])
+  const isKnown = Uint8Array.from(articles.publishedAt, (time) =>
+    Number(undatedAreOlder || !Number.isNaN(time)),
+  );
+  const mark = (
+    { histories, candidates, feedback }: Requests & Pick<Impressions, 'feedback'>,
+    value: number,
+  ): void => {
+    for (const { values } of [histories, candidates, ...(feedback ? [feedback.clicked] : [])])
       for (let at = 0; at < values.length; at++) isKnown[values[at]] = value;
   };
   for (const log of [...parts, ...unlabelled]) mark(log, 0);
@@ -68,17 +114,18 @@ export function splitForTraining(dataset: Dataset): TrainingData {
 export function splitDataset(dataset: Dataset): Split {
   const { catalogue } = dataset;
   const parts = labelledParts(dataset);
-  const [train, validation, test] =
+  const [earliest, validation, test] =
     parts.length === 1
       ? cut(parts[0], [6, 8])
       : parts.length === 2
         ? [...cut(parts[0], [8]), parts[1]]
         : parts;
-  if ([train, validation, test].some(({ ids }) => ids.length === 0)) {
+  if ([earliest, validation, test].some(({ ids }) => ids.length === 0)) {
     throw new InputError(
       `${dataset.name} has too few impressions to split into training, validation and test: ${parts[0].ids.length}.`,
     );
   }
+  const train = withoutLateClicks(earliest, validation, test);
   const method =
     dataset.candidates === 'grouped'
       ? 'random'
@@ -87,7 +134,10 @@ export function splitDataset(dataset: Dataset): Split {
         : hasTimes(parts[0])
           ? 'time'
           : 'random';
-  return { catalogue, train, validation, test, method, fittable: fittableArticles(dataset, train) };
+  const fittable = fittableArticles(dataset, train);
+  const undatedLeftOut =
+    fittableArticles({ ...dataset, undatedAreOlder: true }, train).length - fittable.length;
+  return { catalogue, train, validation, test, method, fittable, undatedLeftOut };
 }
 
 export type SplitSizes = Pick<Split, 'method'> & Record<'train' | 'validation' | 'test', number>;

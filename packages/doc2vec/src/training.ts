@@ -60,18 +60,18 @@ function copyPretrained(
   { names, vectors }: NamedVectors,
   usesWords: boolean,
 ): void {
-  let matches = 0;
+  // A word takes the vector of its own spelling, or else the first that differs only in letter case.
+  const fold = (word: string): string => word.normalize('NFKC').toLowerCase();
+  const spellings = Map.groupBy(words.ids.keys(), (word) => fold(words.ids[word]));
+  const rows = new Map<number, number>();
   names.forEach((name, row) => {
-    const word = words.indexOf(name);
-    if (word < 0) return;
-    // Plain DBOW has no input words; its documents live in the space of the output words.
-    table.row(usesWords ? word : words.size + word, vectors.dimensions).set(rowOf(vectors, row));
-    matches++;
+    for (const word of spellings.get(fold(name)) ?? [])
+      if (words.ids[word] === name || !rows.has(word)) rows.set(word, row);
   });
-  if (matches === 0)
-    throw new InputError(
-      'None of the words in initialWords occurs in the texts. The default tokenizer lower-cases.',
-    );
+  if (rows.size === 0) throw new InputError('None of the words in initialWords occurs in the texts.');
+  // Plain DBOW has no input words; its documents live in the space of the output words.
+  for (const [word, row] of rows)
+    table.row(usesWords ? word : words.size + word, vectors.dimensions).set(rowOf(vectors, row));
 }
 
 export async function train(

@@ -102,6 +102,23 @@ test('training starts from pretrained words', async () => {
   );
 });
 
+test('pretrained words match in any letter case, and the exact spelling wins', async () => {
+  const initialWords = new WordVectors(
+    ['Paris', 'Bank', 'bank'],
+    [
+      [1, 2],
+      [3, 4],
+      [5, 6],
+    ],
+  );
+  const { words } = await Doc2Vec.fit(['paris bank', 'bank paris'], {
+    initialWords,
+    learningRate: 0,
+    epochs: 1,
+  });
+  expect([...words.vector('paris'), ...words.vector('bank')]).toEqual([1, 2, 5, 6]);
+});
+
 test('a model is saved and loaded, and asks for its custom tokenizer', async () => {
   const tokenizer = (text) => text.split('|');
   const [model, path] = [

@@ -38,6 +38,19 @@ const tiny = {
   labels: new Uint8Array(24).map((_, at) => Number(at % 3 === 0)),
 };
 
+/** Everyone clicks the first five beats, whatever they have read. No model starts out knowing that. */
+function withSharedTaste(log, count) {
+  const isLiked = (article) => newsroom.stories[article].beat < 5;
+  const some = selectImpressions(log, range(count));
+  const histories = Array.from(some.readers, () => Array.from({ length: 12 }, () => random.below(1500)));
+  return { ...some, histories: toLists(histories), labels: Uint8Array.from(some.candidates.values, isLiked) };
+}
+const shared = {
+  train: withSharedTaste(split.train, 500),
+  validation: withSharedTaste(split.validation, 100),
+  test: withSharedTaste(split.test, 400),
+};
+
 describe.each(new Registry().modelNames.filter(isPreset))('%s', (name) => {
   test('fits a tiny set perfectly', async () => {
     const training = { epochs: 100, patience: 100, learningRate: 0.03, l2: 0, negatives: 2 };
@@ -45,6 +58,22 @@ describe.each(new Registry().modelNames.filter(isPreset))('%s', (name) => {
     const { validationCurve } = await model.fit({ ...split, train: tiny, validation: tiny });
     expect([validationCurve[0] < 0.9, Math.max(...validationCurve)]).toEqual([true, 1]);
     model.dispose();
+  });
+
+  test('learns a taste that its first weights do not have', async () => {
+    const aucAfter = async (epochs) => {
+      const model = createRecommender(name, {
+        ...FEATURES,
+        training: { epochs, learningRate: 0.01, l2: 0, negatives: 1 },
+      });
+      await model.fit({ ...split, ...shared });
+      const scores = await model.score(withoutLabels(shared.test));
+      model.dispose();
+      return meanAuc(outcomesOf(shared.test, scores));
+    };
+    const [untrained, trained] = [await aucAfter(0), await aucAfter(3)];
+    console.log(name, untrained, trained);
+    expect(trained).toBeGreaterThan(Math.max(0.6, untrained + 0.08));
   });
 
   test('beats chance clearly on the newsroom, with no large tensor on a stock kernel and no growth in memory', async () => {

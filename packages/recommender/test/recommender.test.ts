@@ -205,6 +205,18 @@ test("fitting leaves the caller's backend and memory as they were, also when abo
   expect([tf.getBackend(), tf.memory().numTensors]).toEqual(['cpu', before]);
 });
 
+test('fits that overlap keep their own backends', async () => {
+  const watched = async (backend) => {
+    const seen = new Set();
+    const onProgress = ({ stage }) => /^Epoch/.test(stage) && seen.add(tf.getBackend());
+    const { scores } = await run('nrteh', newsroom(), { backend }, { onProgress, threads: 1 });
+    return { seen: [...seen], scores };
+  };
+  const alone = [await watched('cpu'), await watched('simd')];
+  expect(await Promise.all(['cpu', 'simd'].map(watched))).toEqual(alone);
+  expect(alone.map(({ seen }) => seen)).toEqual([['cpu'], ['simd']]);
+});
+
 test('settings are checked at once, and a swapped part leaves its options behind', () => {
   expect(() => createRecommender('nrthe')).toThrow('Did you mean "nrteh"?');
   expect(() => createRecommender('nrteh', { userEncoder: { hop: 1 } })).toThrow('Did you mean "hops"?');

@@ -110,3 +110,20 @@ test('bad input and aborting', async () => {
   );
   await expect(Hdbscan.fit(blobs(100, 2, 1).points, abortingAt(/Spanning/))).rejects.toThrow(/abort/);
 });
+
+test('30 copies of one point leave the other probabilities of their cluster about as they were', async () => {
+  const { points } = blobs(400, 2, 2);
+  const before = await Hdbscan.fit(points);
+  const after = await Hdbscan.fit([...points, ...new Array(30).fill(points[0])]);
+  const meanOf = ({ probabilities }) =>
+    points.reduce((sum, _, row) => sum + probabilities[row] / points.length, 0);
+  expect([after.clusterCount, after.probabilities[400]]).toEqual([2, 1]);
+  expect(meanOf(after)).toBeGreaterThan(0.8 * meanOf(before));
+});
+
+test('one clean blob is noise, or with allowSingleCluster one cluster', async () => {
+  const { points } = blobs(100, 2, 1);
+  expect(new Set((await Hdbscan.fit(points)).labels)).toEqual(new Set([-1]));
+  expect(new Set((await Hdbscan.fit(points, { allowSingleCluster: true })).labels)).toEqual(new Set([0]));
+  expect((await Hdbscan.fit(blobs(200, 2, 2).points, { allowSingleCluster: true })).clusterCount).toBe(2);
+});

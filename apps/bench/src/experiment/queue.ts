@@ -16,7 +16,7 @@ export interface Notice {
 }
 
 export const pack = (result: Result): string => serialize(result).toString('base64');
-const unpack = (text: string): Result => deserialize(Buffer.from(text, 'base64'));
+export const unpack = (text: string): Result => deserialize(Buffer.from(text, 'base64'));
 
 /** Fails at once if nothing answers. Once connected, BullMQ reconnects by itself. */
 export async function connectionTo(url: string): Promise<{ url: string }> {

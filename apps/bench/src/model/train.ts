@@ -1,10 +1,12 @@
 import { InputError } from '@newsloom/core';
+import { suspicionsOf } from '@newsloom/datasets';
 import { TrainedModel } from '@newsloom/recommender';
 import { readConfig } from '../config';
 import { readData } from '../data';
 import { chooseVariants, type VariantOptions } from '../experiment/variants';
 import { prepareFile } from '../output';
 import { progress } from '../progress';
+import { suspicious } from '../report/facts';
 
 export interface TrainOptions extends VariantOptions {
   model: string;
@@ -26,6 +28,8 @@ export async function train(options: TrainOptions): Promise<void> {
   await prepareFile(out, /^NEWSLOOM/, 'a model');
   const controls = { threads, onProgress: progress.update };
   const dataset = await readData(options.data, { ...config.data, ...controls });
+  const suspicions = suspicionsOf(dataset);
+  for (const note of [...dataset.notes, ...suspicions.map(suspicious)]) progress.say(note);
   progress.subject = `${variant.name}:`;
   const model = await TrainedModel.train(variant.model, dataset, {
     ...variant.settings,
@@ -36,12 +40,13 @@ export async function train(options: TrainOptions): Promise<void> {
   });
   await model.save(out);
   const { validationAuc, notes } = model.info;
-  for (const note of [...dataset.notes, ...notes]) progress.say(note);
+  for (const note of notes) progress.say(note);
   const summary = {
     model: variant.name,
     articles: model.articleCount,
     readers: model.readerIds.length,
     validationAuc,
+    suspicions,
   };
   console.log(
     options.json

@@ -1,5 +1,11 @@
 import type { Dataset } from '@newsloom/core';
-import { countTestCases, describeSplit, type SplitSizes, type TestCounts } from '@newsloom/datasets';
+import {
+  countTestCases,
+  describeSplit,
+  suspicionsOf,
+  type SplitSizes,
+  type TestCounts,
+} from '@newsloom/datasets';
 import { NETWORK_SLOTS } from '@newsloom/recommender';
 import { basename } from 'node:path';
 import type { BenchOptions } from '../bench';
@@ -17,12 +23,15 @@ export interface Results
     articles: number;
     /** Articles whose titles the text features were learned from. */
     fittedArticles: number;
+    /** Articles that were not learned from only because they have no date and no log names them. */
+    undatedArticles: number;
     readers: number;
     triples: number;
     split: SplitSizes;
     test: TestCounts;
     checksums: Record<string, string>;
     notes: string[];
+    suspicions: string[];
   };
   environment: Conducted['controls'] & {
     command: string;
@@ -75,12 +84,14 @@ export function resultsOf(
       candidates,
       articles: catalogue.articles.describedCount,
       fittedArticles: split.fittable.length,
+      undatedArticles: split.undatedLeftOut,
       readers: readerIds.length,
       triples: catalogue.graph?.tails.length ?? 0,
       split: describeSplit(split),
       test: countTestCases(split),
       checksums,
       notes,
+      suspicions: suspicionsOf(dataset, split),
     },
     environment: {
       command: commandLine(command, conducted, options),

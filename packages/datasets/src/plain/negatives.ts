@@ -19,6 +19,10 @@ class Pool {
     [this.counts, this.places] = [new Int32Array(articles), new Int32Array(articles)];
   }
 
+  has(article: number): boolean {
+    return this.counts[article] > 0;
+  }
+
   add(article: number): void {
     if (this.counts[article]++ === 0) this.places[article] = this.members.push(article) - 1;
   }
@@ -47,7 +51,10 @@ class Pool {
   }
 }
 
-/** Each click, at a random place among articles that others clicked in the 48 hours before. `clicks` are rows in the order of time. */
+/**
+ * Each click, at a random place among articles that others clicked in the 48 hours before. A click on any other article
+ * gets no impression, since that alone would tell it from its negatives. `clicks` are rows in the order of time.
+ */
 export function sampledSlates(
   { readers, articles, times }: Events,
   clicks: Int32Array,
@@ -63,11 +70,16 @@ export function sampledSlates(
   // Like the split, this does not follow a run's seed.
   const random = new Random(1);
   let [oldest, earlier, reached] = [0, 0, 0];
+  const isRepeat = new Uint8Array(times.length);
   for (const row of clicks) {
-    for (; times[clicks[reached]] <= times[row]; reached++)
-      clicked[readers[clicks[reached]]].add(articles[clicks[reached]]);
+    for (; times[clicks[reached]] <= times[row]; reached++) {
+      const click = clicks[reached];
+      isRepeat[click] = Number(clicked[readers[click]].has(articles[click]));
+      clicked[readers[click]].add(articles[click]);
+    }
     for (; times[clicks[earlier]] < times[row]; earlier++) pool.add(articles[clicks[earlier]]);
     for (; times[clicks[oldest]] < times[row] - WINDOW; oldest++) pool.remove(articles[clicks[oldest]]);
+    if (isRepeat[row] || !pool.has(articles[row])) continue;
     const negatives = pool.draw(random, clicked[readers[row]]);
     if (negatives.length === 0) continue;
     firstRows.push(row);
@@ -81,7 +93,7 @@ export function sampledSlates(
   );
   reading.noteCount(
     clicks.length - firstRows.length,
-    'Clicks with no such article before them, which count in histories only',
+    'Clicks that are not ranked, since their own article could not have been sampled or no other could',
   );
   return {
     ids: Array.from({ length: firstRows.length }, (_, slate) => String(slate + 1)),

@@ -1,4 +1,4 @@
-import { groupByKey, InputError, range, take, type Lists } from '@newsloom/core';
+import { groupByKey, InputError, range, take, toLists, type Lists } from '@newsloom/core';
 import { join } from 'node:path';
 import type { Folder } from '../folder';
 import { copyHistories } from '../histories';
@@ -6,10 +6,13 @@ import { tableNamed } from '../tables/read';
 import type { Format, Reading } from '../reading';
 import { ARTICLES_FILE, readArticles } from './articles';
 import { EVENTS_FILE, Kind, readEvents, type Events } from './events';
+import { feedbackFrom } from './feedback';
 import { sampledSlates } from './negatives';
 import { shownSlates } from './slates';
 
 type Rows = Pick<Events, 'readers' | 'articles' | 'times'>;
+
+const NO_SLATES = { ids: [], firstRows: new Int32Array(), candidates: toLists([]), labels: new Uint8Array() };
 
 function byReader({ readers }: Rows, rows: Int32Array, count: number): Lists {
   const { offsets, values } = groupByKey(take(readers, rows), count);
@@ -50,12 +53,14 @@ async function readLog(path: string, reading: Reading): Promise<void> {
     (left, right) => times[left] - times[right] || kinds[left] - kinds[right] || left - right,
   );
   const clicks = order.filter((row) => kinds[row] === Kind.Click);
-  const { firstRows, ...slates } = kinds.includes(Kind.Shown)
+  const hasShown = kinds.includes(Kind.Shown);
+  const { slateOfRow, ...shown } = hasShown
     ? shownSlates(events, byReader(events, order, reading.readers.size), reading)
-    : sampledSlates(events, clicks, reading);
+    : { ...NO_SLATES, slateOfRow: new Int32Array(times.length).fill(-1) };
+  const { firstRows, ...slates } = hasShown ? shown : sampledSlates(events, clicks, reading);
   if (firstRows.length === 0)
     throw new InputError(
-      `${path}: no click has another reader's click in the 48 hours before it, so there are no negatives to sample.`,
+      `${path}: there are no negatives to sample. That takes a click on one of at least two articles that others clicked in the 48 hours before it.`,
     );
   if (slates.labels.length === firstRows.length)
     throw new InputError(
@@ -75,6 +80,7 @@ async function readLog(path: string, reading: Reading): Promise<void> {
     ...slates,
     ...asked,
     histories: earlierArticles(events, clicks, asked, reading),
+    feedback: feedbackFrom(events, shown, slateOfRow),
     liked: reacted(1),
     disliked: reacted(-1),
   });

@@ -28,12 +28,10 @@ function findFirstRows({ articles, times, kinds, impressions }: Events, byReader
   const firstRows = new Int32Array(times.length).fill(-1);
   for (let reader = 0; reader < listCount(byReader); reader++) {
     const [byId, byTime, lastShown] = [0, 1, 2].map(() => new Map<number, number>());
-    const join = (groups: Map<number, number>, key: number, row: number): number =>
-      groups.get(key) ?? (groups.set(key, row), row);
     for (const row of listAt(byReader, reader)) {
       if (kinds[row] === Kind.Reaction) continue;
-      if (impressions[row] >= 0) firstRows[row] = join(byId, impressions[row], row);
-      else if (kinds[row] === Kind.Shown) firstRows[row] = join(byTime, times[row], row);
+      if (impressions[row] >= 0) firstRows[row] = byId.getOrInsert(impressions[row], row);
+      else if (kinds[row] === Kind.Shown) firstRows[row] = byTime.getOrInsert(times[row], row);
       else {
         const showing = lastShown.get(articles[row]) ?? -1;
         firstRows[row] =
@@ -46,7 +44,11 @@ function findFirstRows({ articles, times, kinds, impressions }: Events, byReader
 }
 
 /** Impressions and their candidates keep the order of the file. */
-export function shownSlates(events: Events, byReader: Lists, reading: Reading): Slates {
+export function shownSlates(
+  events: Events,
+  byReader: Lists,
+  reading: Reading,
+): Slates & { slateOfRow: Int32Array } {
   const firstRows = findFirstRows(events, byReader);
   const { distinct, places } = distinctOf(firstRows);
   const members = groupByKey(places, distinct.length);
@@ -67,11 +69,17 @@ export function shownSlates(events: Events, byReader: Lists, reading: Reading): 
   }
   reading.noteCount(
     firstRows.filter((first, row) => first < 0 && events.kinds[row] === Kind.Click).length,
-    'Clicks outside any impression, which count in histories only',
+    'Clicks outside any impression, which are not ranked',
   );
   const ids = Array.from(
     distinct,
     (row, slate) => events.impressionIds[events.impressions[row]]?.replace(/\s/g, '_') ?? String(slate + 1),
   );
-  return { ids, firstRows: distinct, candidates: candidates.build(), labels: labels.toArray() };
+  return {
+    ids,
+    firstRows: distinct,
+    candidates: candidates.build(),
+    labels: labels.toArray(),
+    slateOfRow: places,
+  };
 }

@@ -105,9 +105,11 @@ export function partContract(
   ): Promise<Result> {
     const all = await sampleFeatures();
     await (backend ? tf.setBackend(backend) : useSimdBackend());
+    const used = featuresUsed(kind, options);
     const features = toFeatures(
       all,
-      Object.fromEntries(featuresUsed(kind, options).map((name) => [name, all[name]])),
+      Object.fromEntries(used.map((name) => [name, all[name]])),
+      new Set(used),
     );
     const part = kind.build(Object.assign(Object.create(features), slot !== 'newsEncoder' && SPACE), options);
     const optimiser = tf.train.adam(0.003);

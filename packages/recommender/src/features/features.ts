@@ -50,13 +50,14 @@ export type FeatureParts = { [Slot in FeatureSlot]: ChosenAt<Slot> } & {
   wordEmbedder: ChosenAt<'textEmbedder'>;
 };
 
-/** Reading a feature that was not computed names the mistake. Add to the result with `Object.create`, since spreading skips these. */
+/** Reading a feature that is not `used` names the mistake. Add to the result with `Object.create`, since spreading skips these. */
 export function toFeatures(
   { articles, fittable, readers }: Pick<Features, 'articles' | 'fittable' | 'readers'>,
   computed: Partial<Computed>,
+  used: ReadonlySet<FeatureName>,
 ): Features {
   const features = { tf, articles, fittable, readers, ...computed };
-  for (const name of FEATURE_NAMES.filter((name) => !(name in computed))) {
+  for (const name of FEATURE_NAMES.filter((name) => !used.has(name) && !computed[name])) {
     Object.defineProperty(features, name, {
       get: () => {
         throw new InputError(`A part reads the feature ${name}, so its kind needs uses: ['${name}'].`);

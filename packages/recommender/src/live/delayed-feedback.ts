@@ -1,10 +1,4 @@
-import {
-  candidatesLabelled,
-  listAt,
-  type Feedback,
-  type Impressions,
-  type Recommender,
-} from '@newsloom/core';
+import type { Feedback, Recommender } from '@newsloom/core';
 import { Heap } from 'heap-js';
 import { z } from 'zod';
 
@@ -16,15 +10,6 @@ export const delayOption = z.number().min(0).default(USUAL_DELAY_SECONDS);
 interface Waiting {
   feedback: Feedback;
   arrival: number;
-}
-
-export function feedbackAt(log: Impressions, impression: number): Feedback {
-  return {
-    time: log.times[impression],
-    reader: log.readers[impression],
-    shown: listAt(log.candidates, impression),
-    clicked: candidatesLabelled(log, impression, 1),
-  };
 }
 
 /** Holds feedback back until a model's delay has passed. Training, the bench and the service all go through this. */

@@ -1,4 +1,6 @@
 import {
+  feedbackAt,
+  feedbackOf,
   hasTimes,
   InputError,
   selectRequests,
@@ -9,7 +11,7 @@ import {
   type Recommender,
   type Requests,
 } from '@newsloom/core';
-import { DelayedFeedback, feedbackAt } from './delayed-feedback';
+import { DelayedFeedback } from './delayed-feedback';
 
 /** Impressions of one log, between which no feedback falls due. */
 interface Moment {
@@ -35,19 +37,19 @@ export function* replay(
   feedback: DelayedFeedback,
   wanted: Impressions[],
 ): Generator<Moment> {
-  const order = logs
+  for (const log of logs.map(feedbackOf))
+    log.times.forEach((_, index) => feedback.add(feedbackAt(log, index)));
+  const order = wanted
     .flatMap((log) => Array.from(log.times, (time, impression) => ({ time, log, impression })))
     .sort((left, right) => left.time - right.time);
   for (let next = 0; next < order.length;) {
     const { log, time } = order[next];
     feedback.release(time);
     const impressions: number[] = [];
-    for (; order[next]?.log === log && !feedback.isAnyDue(order[next].time); next++) {
+    for (; order[next]?.log === log && !feedback.isAnyDue(order[next].time); next++)
       impressions.push(order[next].impression);
-      feedback.add(feedbackAt(log, order[next].impression));
-    }
     const chosen = Int32Array.from(impressions);
-    if (wanted.includes(log)) yield { log, chosen, requests: selectRequests(log, chosen) };
+    yield { log, chosen, requests: selectRequests(log, chosen) };
   }
 }
 
@@ -95,8 +97,7 @@ export async function scoreLogs(
     for (const log of logs) scored.push(await scoreChecked(model, withoutLabels(log), controls));
     return scored;
   }
-  // Logs are told apart by identity, and `train` may be among `logs`.
-  const all = [{ ...train }, ...logs];
+  const all = [...new Set([train, ...logs])];
   all.forEach(checkTimes);
   const scored = logs.map(({ labels }) => ({ scores: new Float32Array(labels.length), seconds: 0 }));
   const stage = new Stage(

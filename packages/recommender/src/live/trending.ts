@@ -43,7 +43,7 @@ export class TrendingRecommender implements Recommender {
     checkTimes(train);
     this.counts = new ClickCounts();
     const scores = FORMULAS.map(() => new Float32Array(validation.labels.length));
-    for (const moment of replay([{ ...train }, validation], new DelayedFeedback(this), [validation]))
+    for (const moment of replay([train, validation], new DelayedFeedback(this), [validation]))
       this.scoresBy(FORMULAS, moment.requests).forEach((own, at) => placeScores(moment, own, scores[at]));
     const aucs = scores.map((own) => meanAuc(outcomesOf(validation, own)));
     this.formula = FORMULAS[aucs.indexOf(Math.max(...aucs))] ?? this.formula;

@@ -28,7 +28,7 @@ import type { NeuralSettings } from './settings';
 /** A neural model before it meets data: its chosen parts, and what they need. */
 export class Blueprint {
   private readonly parts: FeatureParts & NetworkParts;
-  private readonly used: Set<FeatureName>;
+  readonly used: Set<FeatureName>;
 
   constructor(
     readonly settings: NeuralSettings,
@@ -101,6 +101,7 @@ export class Blueprint {
     const features = toFeatures(
       { articles: catalogue.articles, fittable, readers: distinctOf(train.readers).distinct },
       learned.computed,
+      this.used,
     );
     return {
       features,

@@ -187,7 +187,9 @@ export class NeuralRecommender implements Recommender {
       },
       categoryNames: all.categoryNames.slice(0, categories.count),
     };
-    const network = this.blueprint.build(toFeatures({ articles, fittable, readers }, computed));
+    const network = this.blueprint.build(
+      toFeatures({ articles, fittable, readers }, computed, this.blueprint.used),
+    );
     try {
       loadWeights(network.variables, weights);
     } catch (error) {

@@ -117,7 +117,11 @@ export async function trainState(
     const [earlier, later] = [train, validation].map((log, at) =>
       hasTimes(log)
         ? log
-        : { ...log, times: log.times.map(() => (at - 1) * 1000 * (trending.delaySeconds + 1)) },
+        : {
+            ...log,
+            feedback: undefined,
+            times: log.times.map(() => (at - 1) * 1000 * (trending.delaySeconds + 1)),
+          },
     );
     const timed = { ...data, train: earlier, validation: later };
     await trending.fit(timed);
@@ -163,15 +167,20 @@ export async function saveState(
     slope,
     bias,
   });
-  await saveArtifact(path, STORED, {
-    info,
-    clock,
-    main: await stored(main),
-    trending: await stored(trending),
-    shelf: shelf.snapshot(),
-    readers: readers.snapshot(),
-    pending: feedback.pending,
-  } satisfies Stored);
+  await saveArtifact(
+    path,
+    STORED,
+    {
+      info,
+      clock,
+      main: await stored(main),
+      trending: await stored(trending),
+      shelf: shelf.snapshot(),
+      readers: readers.snapshot(),
+      pending: feedback.pending,
+    } satisfies Stored,
+    { isPrivate: true },
+  );
 }
 
 /** The file names its parts, and only the registry can turn a name into code. */

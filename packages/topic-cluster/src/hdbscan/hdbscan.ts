@@ -12,7 +12,14 @@ import {
 } from '@newsloom/core';
 import { threadCount, Workspace } from '@newsloom/kernels';
 import { frameOf, inFrame, type Frame } from '../frame';
-import { condense, densityAt, select, type Hierarchy, type Selection } from './hierarchy';
+import {
+  condense,
+  densityAt,
+  select,
+  type Hierarchy,
+  type Selection,
+  type SelectionSettings,
+} from './hierarchy';
 import { buildKdTree, Nearest, searchKdTree, type KdTree } from './kd-tree';
 import { spanningTree } from './spanning-tree';
 
@@ -25,6 +32,8 @@ export interface HdbscanOptions extends Controls {
   minSamples?: number;
   /** A larger cluster gives way to the clusters within it, if it has any. Default: no limit. */
   maxClusterSize?: number;
+  /** All the points together may be the one cluster. Default false, as in scikit-learn. */
+  allowSingleCluster?: boolean;
 }
 
 export interface Membership {
@@ -34,9 +43,7 @@ export interface Membership {
   probabilities: Float32Array;
 }
 
-interface HdbscanModel {
-  minSamples: number;
-  maxClusterSize: number;
+interface HdbscanModel extends SelectionSettings {
   /** In the frame. */
   points: Vectors;
   frame: Frame;
@@ -56,7 +63,7 @@ export class Hdbscan implements Membership {
     private readonly model: HdbscanModel,
     private readonly threads?: number,
   ) {
-    this.selection = select(model.hierarchy, model.maxClusterSize);
+    this.selection = select(model.hierarchy, model);
     this.clusterCount = this.selection.peaks.length;
     ({ labels: this.labels, probabilities: this.probabilities } = this.membership(
       model.hierarchy.pointClusters,
@@ -67,7 +74,12 @@ export class Hdbscan implements Membership {
   static async fit(input: VectorsInput, options: HdbscanOptions = {}): Promise<Hdbscan> {
     const [controls, given] = splitControls(options);
     const settings = withDefaults(
-      { minClusterSize: 15, minSamples: given.minClusterSize ?? 15, maxClusterSize: 2 ** 31 - 1 },
+      {
+        minClusterSize: 15,
+        minSamples: given.minClusterSize ?? 15,
+        maxClusterSize: 2 ** 31 - 1,
+        allowSingleCluster: false,
+      },
       given,
     );
     const minClusterSize = checkInteger('minClusterSize', settings.minClusterSize, 2);
@@ -85,6 +97,7 @@ export class Hdbscan implements Membership {
       {
         minSamples,
         maxClusterSize,
+        allowSingleCluster: settings.allowSingleCluster && points.rows >= minClusterSize,
         points,
         frame,
         cores: tree.cores,

@@ -1,3 +1,4 @@
+import { groupByKey, listAt } from '@newsloom/core';
 import type { SpanningTree } from './spanning-tree';
 import { UnionFind } from './union-find';
 
@@ -18,6 +19,12 @@ export interface Selection {
   labels: Int32Array;
   /** For each label, the density at which a point has probability 1. */
   peaks: Float64Array;
+}
+
+export interface SelectionSettings {
+  minSamples: number;
+  maxClusterSize: number;
+  allowSingleCluster?: boolean;
 }
 
 /** Coinciding points are infinitely dense; a large finite value keeps sums and differences defined. */
@@ -66,7 +73,9 @@ export function condense({ cores, ends, weights }: SpanningTree, minClusterSize:
     const density = densityAt(weights[edges[merge]]);
     const hasLeft = leavesAt[node] > 0;
     const splits =
-      sizes[children[2 * merge]] >= minClusterSize && sizes[children[2 * merge + 1]] >= minClusterSize;
+      density < GREATEST_DENSITY &&
+      sizes[children[2 * merge]] >= minClusterSize &&
+      sizes[children[2 * merge + 1]] >= minClusterSize;
     for (let side = 0; side < 2; side++) {
       const child = children[2 * merge + side];
       clusters[child] = cluster;
@@ -90,13 +99,40 @@ export function condense({ cores, ends, weights }: SpanningTree, minClusterSize:
 }
 
 /**
- * Excess of mass: a cluster is chosen unless its descendants together are more stable. The root never is,
- * nor is a cluster above `maxClusterSize` that splits.
+ * For each cluster, the greatest density at which anything leaves it, a child included. Copies of a point are infinitely
+ * dense, and would dwarf all else. Where a cluster ends in copies, it gets about the density that one of them would
+ * have alone: that of the last `minSamples` other points to leave.
+ */
+function peaksOf(
+  { parents, births, pointClusters, pointDensities }: Hierarchy,
+  minSamples: number,
+): Float64Array {
+  const peaks = new Float64Array(parents.length);
+  pointClusters.forEach(
+    (cluster, point) => (peaks[cluster] = Math.max(peaks[cluster], pointDensities[point])),
+  );
+  for (let cluster = 1; cluster < parents.length; cluster++)
+    peaks[parents[cluster]] = Math.max(peaks[parents[cluster]], births[cluster]);
+  if (!peaks.includes(GREATEST_DENSITY)) return peaks;
+  const members = groupByKey(pointClusters, parents.length);
+  return peaks.map((peak, cluster) => {
+    if (peak < GREATEST_DENSITY) return peak;
+    const others = Float64Array.from(listAt(members, cluster), (point) => pointDensities[point])
+      .filter((density) => density < GREATEST_DENSITY)
+      .sort();
+    return others[Math.max(0, others.length - minSamples)] ?? peak;
+  });
+}
+
+/**
+ * Excess of mass: a cluster is chosen unless its descendants together are more stable. The root is chosen only with
+ * `allowSingleCluster`, and a cluster above `maxClusterSize` only if it does not split.
  */
 export function select(
-  { parents, births, stabilities, pointClusters, pointDensities }: Hierarchy,
-  maxClusterSize: number,
+  hierarchy: Hierarchy,
+  { minSamples, maxClusterSize, allowSingleCluster }: SelectionSettings,
 ): Selection {
+  const { parents, stabilities, pointClusters } = hierarchy;
   const sizes = new Int32Array(parents.length);
   for (const cluster of pointClusters) sizes[cluster]++;
   const below = new Float64Array(parents.length);
@@ -109,18 +145,12 @@ export function select(
     splits[parents[cluster]] = 1;
   }
 
-  // The greatest density at which anything leaves a cluster, a child included.
-  const deaths = new Float64Array(parents.length);
-  pointClusters.forEach(
-    (cluster, point) => (deaths[cluster] = Math.max(deaths[cluster], pointDensities[point])),
-  );
+  const allPeaks = peaksOf(hierarchy, minSamples);
   const labels = new Int32Array(parents.length).fill(-1);
-  for (let cluster = 1; cluster < parents.length; cluster++)
-    deaths[parents[cluster]] = Math.max(deaths[parents[cluster]], births[cluster]);
   const peaks: number[] = [];
-  for (let cluster = 1; cluster < parents.length; cluster++) {
-    labels[cluster] = labels[parents[cluster]];
-    if (labels[cluster] < 0 && beatsDescendants(cluster)) labels[cluster] = peaks.push(deaths[cluster]) - 1;
+  for (let cluster = allowSingleCluster ? 0 : 1; cluster < parents.length; cluster++) {
+    labels[cluster] = labels[parents[cluster]] ?? -1;
+    if (labels[cluster] < 0 && beatsDescendants(cluster)) labels[cluster] = peaks.push(allPeaks[cluster]) - 1;
   }
   return { labels, peaks: Float64Array.from(peaks) };
 }
