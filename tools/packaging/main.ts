@@ -72,7 +72,9 @@ async function checkFromGit(): Promise<void> {
     '-c user.name=check -c user.email=check@localhost commit -qm check',
   ])
     await run(repository, `git ${words}`);
-  await install(project, { dependencies: { newsloom: `git+${pathToFileURL(repository)}` } }, '');
+  // The README's command, on the newest npm. Since 12, npm refuses a git URL without the flag.
+  await install(project, {});
+  await run(project, `npx --yes npm@latest install --allow-git=root "git+${pathToFileURL(repository)}"`);
   await checkCommand(project);
 }
 

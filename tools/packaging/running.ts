@@ -28,12 +28,8 @@ export async function run(cwd: string, command: string, expected: string[] = [])
   return stdout;
 }
 
-export async function install(
-  project: string,
-  manifest: object,
-  flags: string = '--ignore-scripts',
-): Promise<void> {
+export async function install(project: string, manifest: object): Promise<void> {
   mkdirSync(project, { recursive: true });
   writeFileSync(join(project, 'package.json'), JSON.stringify(manifest));
-  await run(project, `npm install --prefer-offline --no-audit --no-fund ${flags}`);
+  await run(project, 'npm install --prefer-offline --no-audit --no-fund --ignore-scripts');
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { fileWith, folderWith } from '../../../tools/test-support';
-import { newsloom, QUICK } from './command';
+import { newsloom, QUICK, smallData } from './command';
 
 const { catalogue, parts, readerIds } = generateNewsroom({
   articles: 300,
@@ -110,4 +110,15 @@ test('link, graph and inspect follow each other', () => {
     coverage: { titles: 1, labels: 1 },
   });
   expect(newsloom('inspect', '--data', folder).stdout).toMatch(/Articles +│ 300.*preceding 48 hours/s);
+});
+
+test('bench, its report and train all show what inspect finds suspicious', async () => {
+  const data = await smallData('data', ({ parts: [{ histories, candidates, labels }] }) => {
+    histories.values[0] = candidates.values[labels.indexOf(1)];
+  });
+  const warning = 'Suspicious: Clicks on an article that is already in their own history';
+  const bench = newsloom('bench', '--data', data, '--models', 'popular', '--out', 'out');
+  expect(bench.stdout).toContain(warning);
+  expect(readFileSync(join(bench.cwd, 'out/report.html'), 'utf8')).toContain(warning);
+  expect(newsloom('train', '--data', data, '--model', 'popular', '--out', 'model').stderr).toContain(warning);
 });

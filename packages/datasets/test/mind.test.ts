@@ -167,6 +167,8 @@ describe('the split', () => {
     const dataset = await read({ 'news.tsv': news, 'behaviors.tsv': shuffled });
     const fitted = () =>
       Array.from(splitDataset(dataset).fittable, (article) => dataset.catalogue.articles.ids[article]);
+    expect([fitted(), splitDataset(dataset).undatedLeftOut]).toEqual([['A', 'B'], 1]);
+    dataset.undatedAreOlder = true;
     expect(fitted()).toEqual(['A', 'B', 'Archive']);
     dataset.catalogue.articles.publishedAt[4] = Date.UTC(2020, 0, 16);
     expect(fitted()).toEqual(['A', 'B']);

@@ -1,4 +1,4 @@
-import { labelsAt, listAt, Random } from '@newsloom/core';
+import { candidatesLabelled, feedbackOf, labelsAt, listAt, Random } from '@newsloom/core';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import Papa from 'papaparse';
@@ -83,7 +83,8 @@ describe('what was shown', () => {
     ['who,article,time', ['u,a,@1'], /expected a column named "reader_id", found "who".*data.events.reader/],
     ['user,article,time,clicked', ['u,a,@1,0'], /no row is a click/],
     ['user,article,time,clicked', ['u,a,@1,0', 'u,b,@2,0', 'u,c,@3,1'], /no two rows share an impression/],
-    ['user,article,time', ['u,x,@1', 'v,y,@2'], /none of its candidates is in/],
+    ['user,article,time', ['u,x,@1', 'v,y,@2', 'w,x,@3'], /none of its candidates is in/],
+    ['user,article,time', ['u,a,@1', 'v,b,@2'], /no negatives to sample/],
   ])('%s %j is refused', (header, rows, message) =>
     expect(withEvents(header, rows)).rejects.toThrow(message),
   );
@@ -116,18 +117,20 @@ test('a log of clicks alone: negatives are what others clicked in the 48 hours b
       Math.min(19, allowed.size),
       true,
     ]);
+    expect(recent.map(({ article }) => article)).toContain(ids[candidatesLabelled(log, row, 1)[0]]);
     const earlier = own.filter((click) => click.time < time).sort((left, right) => left.time - right.time);
     expect(Array.from(listAt(log.histories, row), (article) => ids[article])).toEqual(
       earlier.map(({ article }) => article),
     );
   }
   const { exposures, positionAuc } = inspectDataset(dataset, splitDataset(dataset));
-  expect([log.ids.length > 590, exposures, positionAuc, dataset.notes[0]]).toEqual([
-    true,
-    null,
-    expect.closeTo(0.5, 1),
-    expect.stringContaining('48 hours'),
-  ]);
+  expect([
+    feedbackOf(log).shown.values.length,
+    feedbackOf(log).clicked.values.length,
+    exposures,
+    positionAuc,
+    dataset.notes[0],
+  ]).toEqual([0, 600, null, expect.closeTo(0.5, 1), expect.stringContaining('48 hours')]);
 });
 
 describe('the same data in another format', () => {

@@ -1,4 +1,5 @@
 import { dot, Random, range, rowOf, selectRows, topIndices, toVectors } from '@newsloom/core';
+import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { CosineIndex, enableFastMath, multiply, ProductIndex, Workspace } from '../src';
 
@@ -95,4 +96,26 @@ test.each([1, 33, 350])('the product index finds exactly the best rows, at %i di
       topIndices(cosines, 10).map((row) => expect.closeTo(cosines[row], 5)),
     );
   }
+});
+
+test.each([
+  ['26.0.0', /^(wide|fused)$/],
+  ['99.0.0', /^plain$/],
+])('on Node %s, fast math gives the %s kernels, and other WebAssembly still runs', (version, variant) => {
+  // fetch parses HTTP in WebAssembly, which it compiles before and after the flags are set.
+  const script = `
+    import { createServer } from 'node:http';
+    import { enableFastMath } from '@newsloom/kernels';
+    Object.defineProperty(process.versions, 'node', { value: '${version}' });
+    const server = createServer((_, response) => response.end('ok')).listen(0, '127.0.0.1');
+    await new Promise((resolve) => server.on('listening', resolve));
+    const get = async () => (await fetch('http://127.0.0.1:' + server.address().port)).text();
+    await get();
+    console.log(enableFastMath());
+    for (let call = 0; call < 500; call++) await get();
+    process.exit();`;
+  const words = ['--input-type=module', '-e', script];
+  expect(
+    execFileSync(process.execPath, words, { cwd: import.meta.dirname, encoding: 'utf8' }).trim(),
+  ).toMatch(variant);
 });

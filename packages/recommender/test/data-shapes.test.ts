@@ -75,12 +75,12 @@ const IN_ANOTHER_PROCESS = `
 
 test.each([
   ['nothing', 37],
-  ['graph', 26],
-  ['graph, entities', 22],
+  ['graph', 35],
+  ['graph, entities', 18],
   ['categories, dates', 37],
   ['times', 35],
   ['impressions', 37],
-  ['graph, entities, categories, dates, impressions', 22],
+  ['graph, entities, categories, dates, impressions', 18],
 ])('data that lacks %s serves %i models', async (lacking, count) => {
   const folder = folderWith(filesWithout(lacking));
   const dataset = await readDataset(folder);

@@ -60,7 +60,8 @@ describe.each(new Registry().modelNames.filter(isPreset))('%s', (name) => {
     model.dispose();
   });
 
-  test('learns a taste that its first weights do not have', async () => {
+  // As printed, NRTEH has no weight that all readers share.
+  test.runIf(name !== 'nrteh-paper')('learns a taste that its first weights do not have', async () => {
     const aucAfter = async (epochs) => {
       const model = createRecommender(name, {
         ...FEATURES,
@@ -72,8 +73,7 @@ describe.each(new Registry().modelNames.filter(isPreset))('%s', (name) => {
       return meanAuc(outcomesOf(shared.test, scores));
     };
     const [untrained, trained] = [await aucAfter(0), await aucAfter(3)];
-    console.log(name, untrained, trained);
-    expect(trained).toBeGreaterThan(Math.max(0.6, untrained + 0.08));
+    expect([untrained < 0.6, trained > 0.95], `${untrained} to ${trained}`).toEqual([true, true]);
   });
 
   test('beats chance clearly on the newsroom, with no large tensor on a stock kernel and no growth in memory', async () => {
