@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import tseslint from 'typescript-eslint';
 
-const floors = [0, 1, 2, 3, 4, 5, 6, 7].map((floor) => `floor:${floor}`);
+const floors = Array.from({ length: 11 }, (_, floor) => `floor:${floor}`);
 
 export default tseslint.config(
   { ignores: ['**/dist', '**/generated', '.nx', '.peers', 'results'] },

@@ -34,7 +34,7 @@ export interface Setting {
 export type Job = (setting: Setting) => Promise<Contest | undefined>;
 
 /** The JavaScript peers run only up to these sizes. */
-const MOST_ROWS = { 'umap-js': 10_000, 'hdbscan-ts': 2000 };
+const MAX_ROWS = { 'umap-js': 10_000, 'hdbscan-ts': 2000 };
 
 function inPython(name: string, task: Task): Contest['peers'][number] {
   return { name, runtime: 'python', task };
@@ -90,7 +90,7 @@ const umap: Job = async (setting) => {
   const vectors = resizeMatrix(await gensimVectors(setting), setting.size, 0.03);
   const ours: Task = { job: 'umap', input: setting.runner.store(vectors.data), columns: 300 };
   const peers = [inPython('umap-learn', ours)];
-  if (vectors.rows <= MOST_ROWS['umap-js'])
+  if (vectors.rows <= MAX_ROWS['umap-js'])
     peers.push({ name: 'umap-js', runtime: 'node', task: { ...ours, library: 'umap-js' } });
   return {
     label: `${vectors.rows} × 300`,
@@ -110,7 +110,7 @@ const hdbscan: Job = async (setting) => {
   const points = resizeMatrix(readMatrix(reduced, 5), size, 0.05);
   const ours: Task = { job: 'hdbscan', input: runner.store(points.data), columns: 5 };
   const peers = ['fast_hdbscan', 'hdbscan'].map((library) => inPython(library, { ...ours, library }));
-  if (points.rows <= MOST_ROWS['hdbscan-ts'])
+  if (points.rows <= MAX_ROWS['hdbscan-ts'])
     peers.push({ name: 'hdbscan-ts', runtime: 'node', task: { ...ours, library: 'hdbscan-ts' } });
   const judge = (output: string): Record<string, number> => ({
     ARI: adjustedRandIndex(labelsIn(output), labelsIn(runner.prepared({ ...ours, library: 'scikit-learn' }))),

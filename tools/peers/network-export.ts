@@ -4,9 +4,9 @@ import { tripleSets } from '@newsloom/kg-embed';
 import type { AnyPart } from '@newsloom/layers';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Features } from '../../packages/recommender/src/features/features';
-import type { Batch, Network } from '../../packages/recommender/src/neural/network';
-import type { NeuralSettings } from '../../packages/recommender/src/neural/settings';
+import { type Features } from '@newsloom/features';
+import type { Batch, Network } from '../../packages/models/src/neural/network';
+import type { NeuralSettings } from '../../packages/models/src/neural/settings';
 
 const TRIPLES_FOR_LOSS = 64;
 

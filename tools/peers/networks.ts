@@ -7,13 +7,13 @@ import { useSimdBackend } from '@newsloom/tfjs-backend';
 import * as tf from '@tensorflow/tfjs-core';
 import { dirname, join } from 'node:path';
 import { loadTensorflow } from '../../apps/bench/src/experiment/backend';
-import { settingsOf, type PresetName } from '../../packages/recommender/src/create';
-import { toFeatures, type Features } from '../../packages/recommender/src/features/features';
-import { Blueprint } from '../../packages/recommender/src/neural/blueprint';
-import type { Batch, Network } from '../../packages/recommender/src/neural/network';
-import { informativeImpressions, sampleCandidates } from '../../packages/recommender/src/neural/sampling';
-import { batchesOf, batchLoss } from '../../packages/recommender/src/neural/training';
-import { Registry } from '../../packages/recommender/src/parts/registry';
+import { settingsOf, type PresetName } from '../../packages/models/src/create';
+import { toFeatures, type Features } from '@newsloom/features';
+import { ModelSpec } from '../../packages/models/src/neural/model-spec';
+import type { Batch, Network } from '../../packages/models/src/neural/network';
+import { informativeImpressions, sampleCandidates } from '../../packages/models/src/neural/sampling';
+import { batchesOf, batchLoss } from '../../packages/models/src/neural/training';
+import { Registry } from '../../packages/models/src/parts/registry';
 import { writeForPyTorch } from './network-export';
 import { finish, report, task, timed } from './running';
 
@@ -34,14 +34,14 @@ const settings = settingsOf(
   task.preset as PresetName,
   task.preset === 'nrteh' ? [] : [{ newsEncoder: { titleLength: 20 } }],
 );
-const blueprint = new Blueprint(settings, new Registry(), {
+const spec = new ModelSpec(settings, new Registry(), {
   seed,
   cacheFolder: join(dirname(task.output), 'cache'),
 });
 
 /** Many weights start at 0, which would hide a difference between the sides. */
 function build(features: Features): Network {
-  const network = blueprint.build(features);
+  const network = spec.build(features);
   const random = new Random(seed);
   for (const variable of network.variables)
     tf.tidy(() =>
@@ -58,7 +58,7 @@ function build(features: Features): Network {
 async function prepare(): Promise<number[]> {
   const split = splitDataset(await readDataset(task.input));
   const { train } = split;
-  const { features } = await blueprint.features(split, { threads });
+  const { features } = await spec.features(split, { threads });
   await useSimdBackend({ threads });
   const network = build(features);
   const [impressions, random] = [informativeImpressions(train), new Random(seed)];
@@ -90,7 +90,7 @@ async function run(): Promise<number[]> {
   const { features, train, batches, gains } = await loadArtifact<Prepared>(`${task.input}.ours`, STORED);
   if (task.library === 'tensorflow') loadTensorflow(threads);
   await (task.library === 'tensorflow' ? tf.setBackend('tensorflow') : useSimdBackend({ threads }));
-  const network = build(toFeatures(features, features, blueprint.used));
+  const network = build(toFeatures(features, features, spec.used));
   Object.assign(network.gains, gains);
   const all: Batch[] = batches.map((batch) => ({ ...batch, requests: train }));
   const firstLoss = tf.tidy(() =>

@@ -1,8 +1,8 @@
 import { listAt, Random, range, rowOf, selectRequests, zeroVectors, type Vectors } from '@newsloom/core';
 import { readDataset } from '@newsloom/datasets';
 import { join } from 'node:path';
-import type { NeuralRecommender } from '../../packages/recommender/src/neural/neural-recommender';
-import { Registry } from '../../packages/recommender/src/parts/registry';
+import type { NeuralRecommender } from '../../packages/models/src/neural/neural-recommender';
+import { Registry } from '../../packages/models/src/parts/registry';
 import { saveState, trainState } from '../../packages/recommender/src/serving/state';
 import { PEERS_FOLDER } from './install';
 import type { Job } from './jobs';

@@ -1,13 +1,13 @@
-import { InputError, isInputError, quote, readWholeText } from '@newsloom/core';
+import { InputError, isInputError, quote, readWholeText, parseOptions } from '@newsloom/core';
 import { COLUMN_ROLES, type ReadOptions } from '@newsloom/datasets';
-import { parseOptions, Registry, SLOTS, type NeuralOverrides, type Parts } from '@newsloom/recommender';
+import { Registry, SLOTS, type NeuralOverrides, type Parts } from '@newsloom/models';
 import { registerGradients } from '@newsloom/tfjs-backend';
 import { resolve as resolveModule } from 'import-meta-resolve';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { searchSchema, type Search } from './experiment/search';
-import { MOST_SEEDS } from './options';
+import { MAX_SEEDS } from './options';
 
 // The recommender checks what is inside each section.
 const sections = Object.fromEntries(
@@ -26,7 +26,7 @@ const dataSchema = z.strictObject({
 const configSchema = z.strictObject({
   ...sections,
   data: dataSchema.prefault({}),
-  seeds: z.int().min(1).max(MOST_SEEDS).optional(),
+  seeds: z.int().min(1).max(MAX_SEEDS).optional(),
   modules: z.array(z.string()).default([]),
   models: z
     .record(z.string(), z.looseObject({ preset: z.string(), search: searchSchema.optional() }))

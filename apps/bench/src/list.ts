@@ -5,7 +5,7 @@ import {
   type KindListing,
   type Listing,
   type OptionListing,
-} from '@newsloom/recommender';
+} from '@newsloom/models';
 import Table from 'cli-table3';
 import { readConfig } from './config';
 

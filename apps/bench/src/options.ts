@@ -3,7 +3,7 @@ import { MAX_THREADS } from '@newsloom/kernels';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import envPaths from 'env-paths';
 
-export const MOST_SEEDS = 1000;
+export const MAX_SEEDS = 1000;
 
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
@@ -56,7 +56,7 @@ export function withExperimentOptions(command: Command, usualSeeds: number): Com
     .option(
       '--seeds <count>',
       `run each model with the seeds 1 to this; default: ${usualSeeds}`,
-      wholeNumber(1, MOST_SEEDS),
+      wholeNumber(1, MAX_SEEDS),
     )
     .option('--out <folder>', 'the same command resumes there; default: a folder of its own under results/')
     .addOption(threadsOption())

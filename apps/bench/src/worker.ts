@@ -13,7 +13,7 @@ export interface WorkerOptions extends RunnerOptions {
 /** A job that this worker cannot run is offered again after this long. */
 const RETRY_MILLISECONDS = 3000;
 /** A job fails when this many workers have died under it. */
-const MOST_DEATHS = 5;
+const MAX_DEATHS = 5;
 /** Results that nobody collects are kept for a week. */
 const KEPT = { age: 7 * 24 * 3600 };
 
@@ -54,7 +54,7 @@ export async function worker({ queue, lock, ...options }: WorkerOptions): Promis
     connection,
     lockDuration: 1000 * lock,
     stalledInterval: 500 * lock,
-    maxStalledCount: MOST_DEATHS,
+    maxStalledCount: MAX_DEATHS,
     removeOnComplete: KEPT,
     removeOnFail: KEPT,
   });

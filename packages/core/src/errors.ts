@@ -73,7 +73,7 @@ const FILE_PROBLEMS: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: 'expected UTF-8 text; save the file as UTF-8',
 };
 
-/** Turns the system errors that a user can put right into an InputError that names the file. */
+/** Mutex the system errors that a user can put right into an InputError that names the file. */
 export function explainFileError(path: string, error: unknown): unknown {
   const problem = FILE_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ''];
   return problem ? new InputError(`${path}: ${problem}.`) : error;

@@ -26,7 +26,7 @@ const MILLISECONDS_BETWEEN_PAUSES = 20;
 let lastPause = performance.now();
 
 /** Lets the event loop run if it has waited long, and throws if the caller has aborted. */
-export async function breathe({ signal }: Controls = {}): Promise<void> {
+export async function yieldToEventLoop({ signal }: Controls = {}): Promise<void> {
   if (performance.now() - lastPause > MILLISECONDS_BETWEEN_PAUSES) {
     await setImmediate();
     lastPause = performance.now();
@@ -34,17 +34,17 @@ export async function breathe({ signal }: Controls = {}): Promise<void> {
   signal?.throwIfAborted();
 }
 
-const ROWS_BETWEEN_BREATHS = 4096;
+const ROWS_BETWEEN_YIELDS = 4096;
 
-/** Calls `work` for each of `count` rows, and breathes between slices of them. */
+/** Calls `work` for each of `count` rows, and yields to the event loop between slices of them. */
 export async function forEachRow(
   count: number,
   work: (row: number) => void,
   controls?: Controls,
 ): Promise<void> {
-  for (let from = 0; from < count; from += ROWS_BETWEEN_BREATHS) {
-    for (let row = from; row < Math.min(count, from + ROWS_BETWEEN_BREATHS); row++) work(row);
-    await breathe(controls);
+  for (let from = 0; from < count; from += ROWS_BETWEEN_YIELDS) {
+    for (let row = from; row < Math.min(count, from + ROWS_BETWEEN_YIELDS); row++) work(row);
+    await yieldToEventLoop(controls);
   }
 }
 
@@ -64,7 +64,7 @@ export class Stage {
   async advance(amount: number = 1): Promise<void> {
     this.done = Math.min(this.total, this.done + amount);
     this.report();
-    await breathe(this.controls);
+    await yieldToEventLoop(this.controls);
   }
 
   /** Ends a stage that needed less than its total. */

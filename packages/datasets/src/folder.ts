@@ -10,7 +10,7 @@ const DATA_FILE = /\.(tsv|csv|txt|jsonl?|ndjson|jsonld|parquet|nt|ttl|vec)(\.gz)
 const CLUTTER = /^(\.|~\$|__MACOSX$|readme|licen[cs]e)/i;
 /** In the order of time. */
 const ROLES = [/train/i, /dev|val/i, /test/i];
-const MOST_WRAPPERS = 4;
+const MAX_WRAPPERS = 4;
 
 export async function isFolderOrZip(path: string): Promise<boolean> {
   const stats = await stat(path).catch((error: unknown) => Promise.reject(explainFileError(path, error)));
@@ -70,7 +70,7 @@ export class Folder {
       if (isFolder || (ZIP.test(name) && !names.includes(name.replace(ZIP, '')))) children.push(name);
       else if (DATA_FILE.test(name)) files.push(name);
     }
-    const isWrapper = files.length === 0 && children.length === 1 && depth < MOST_WRAPPERS;
+    const isWrapper = files.length === 0 && children.length === 1 && depth < MAX_WRAPPERS;
     return isWrapper
       ? Folder.at(join(path, children[0]), unpacked, depth + 1)
       : new Folder(path, files, children, unpacked);

@@ -3,7 +3,7 @@ import type { Reading } from './reading';
 
 /** Each impression holds a copy of its history, so in a very large log they are cut to the first of these that fits. */
 const LENGTHS = [Infinity, 1000, 200, 50];
-const MOST_CLICKS = 2 ** 27;
+const MAX_CLICKS = 2 ** 27;
 
 /** For each impression, the latest of `clicks[starts[i] … ends[i])`. */
 export function copyHistories(
@@ -14,7 +14,7 @@ export function copyHistories(
 ): Lists {
   const totalAt = (length: number): number =>
     ends.reduce((sum, end, at) => sum + Math.min(length, end - starts[at]), 0);
-  const length = LENGTHS.find((most) => totalAt(most) <= MOST_CLICKS) ?? LENGTHS[LENGTHS.length - 1];
+  const length = LENGTHS.find((most) => totalAt(most) <= MAX_CLICKS) ?? LENGTHS[LENGTHS.length - 1];
   reading.noteCount(
     ends.filter((end, at) => end - starts[at] > length).length,
     `Histories that are cut to their latest ${length} clicks`,

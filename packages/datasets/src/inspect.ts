@@ -30,7 +30,7 @@ export interface Inspection {
 }
 
 /** Position is reported where its AUC is this far from a half, and by more than four standard errors. */
-const LEAST_POSITION_EFFECT = 0.02;
+const MIN_POSITION_EFFECT = 0.02;
 
 function scanLogs(
   parts: Impressions[],
@@ -106,8 +106,7 @@ export function suspicionsOf(dataset: Dataset, split?: Split): string[] {
   const positionAuc = aucs / ranked;
   const counted = (count: number, what: string): string[] =>
     count > 0 ? [`${what}: ${count.toLocaleString('en')}.`] : [];
-  const followsPosition =
-    Math.abs(positionAuc - 0.5) > Math.max(LEAST_POSITION_EFFECT, 2 / Math.sqrt(ranked));
+  const followsPosition = Math.abs(positionAuc - 0.5) > Math.max(MIN_POSITION_EFFECT, 2 / Math.sqrt(ranked));
   return [
     ...counted(
       repeats,

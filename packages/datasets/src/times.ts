@@ -9,7 +9,7 @@ const SERIAL = /^[2-5]\d{4}([.,]\d+)?$/;
 const SERIAL_OF_1970 = 25_569;
 const DAY = 86_400_000;
 /** In seconds this is the year 5138, and in milliseconds 1973. */
-const LEAST_EPOCH_MILLISECONDS = 1e11;
+const MIN_EPOCH_MILLISECONDS = 1e11;
 
 /** Separators are already spaces. */
 const UNAMBIGUOUS = [
@@ -64,8 +64,8 @@ function readNumber(text: string): number | undefined {
   let time = Number(text.replace(',', '.'));
   if (SERIAL.test(text)) return 1000 * Math.round(((time - SERIAL_OF_1970) * DAY) / 1000);
   if (!EPOCH.test(text)) return undefined;
-  while (time >= 1000 * LEAST_EPOCH_MILLISECONDS) time /= 1000;
-  return Math.round(time < LEAST_EPOCH_MILLISECONDS ? 1000 * time : time);
+  while (time >= 1000 * MIN_EPOCH_MILLISECONDS) time /= 1000;
+  return Math.round(time < MIN_EPOCH_MILLISECONDS ? 1000 * time : time);
 }
 
 export interface TimeOptions {

@@ -1,9 +1,9 @@
 /** In occurrences. Without it, every word of a tiny corpus would count as frequent, and be thinned out. */
-const LEAST_THRESHOLD = 5;
+const MIN_THRESHOLD = 5;
 
 /** word2vec's subsampling: (√(f / t) + 1) · t / f, for a word of frequency f. */
 export function keepChances(counts: Int32Array, subsampling: number): Float32Array {
-  const threshold = Math.max(LEAST_THRESHOLD, subsampling * counts.reduce((sum, count) => sum + count, 0));
+  const threshold = Math.max(MIN_THRESHOLD, subsampling * counts.reduce((sum, count) => sum + count, 0));
   return Float32Array.from(counts, (count) =>
     subsampling > 0 ? Math.min(1, ((Math.sqrt(count / threshold) + 1) * threshold) / count) : 1,
   );

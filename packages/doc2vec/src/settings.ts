@@ -33,15 +33,15 @@ export interface Architecture {
 
 const SMALL_CORPUS = 1000;
 /** A tiny corpus gets more epochs by default: enough to train this many words, up to the limit. */
-const LEAST_WORDS = 200_000;
-const MOST_EPOCHS = 300;
+const MIN_WORDS = 200_000;
+const MAX_EPOCHS = 300;
 const CHARACTERS_PER_WORD = 6;
 
 function defaultEpochs(texts: readonly Text[]): number {
   let words = 0;
   for (const text of texts)
     words += typeof text === 'string' ? text.length / CHARACTERS_PER_WORD : (text?.length ?? 0);
-  return Math.max(20, Math.min(MOST_EPOCHS, Math.ceil(LEAST_WORDS / words)));
+  return Math.max(20, Math.min(MAX_EPOCHS, Math.ceil(MIN_WORDS / words)));
 }
 
 export function defaultSettings(texts: readonly Text[], initialWords?: NamedVectors): EmbeddingSettings {

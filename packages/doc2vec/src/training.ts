@@ -32,8 +32,8 @@ export interface Weights {
 /** The tokens that a lane trains between merges: enough to pay for one, few enough to stay in the cache. */
 const [SHORTEST_ROUND, LONGEST_ROUND] = [1024, 4096];
 /** Rounds an epoch. With fewer than the least, lanes would drift too far apart. */
-const [LEAST_ROUNDS, WANTED_ROUNDS] = [16, 64];
-const LEAST_RATE_SHARE = 0.004;
+const [MIN_ROUNDS, WANTED_ROUNDS] = [16, 64];
+const MIN_RATE_SHARE = 0.004;
 
 async function initialise(
   { table }: Network,
@@ -94,10 +94,7 @@ export async function train(
   checkFits('Learning text vectors', 4 * rows * dimensions, 'dimensions, or raise minCount');
   const workspace = new Workspace(options.threads);
   const tokens = encoded.values.length;
-  const lanes = Math.max(
-    1,
-    Math.min(workspace.threads, Math.floor(tokens / (LEAST_ROUNDS * SHORTEST_ROUND))),
-  );
+  const lanes = Math.max(1, Math.min(workspace.threads, Math.floor(tokens / (MIN_ROUNDS * SHORTEST_ROUND))));
   const tokensPerRound = Math.max(
     SHORTEST_ROUND,
     Math.min(LONGEST_ROUND, Math.floor(tokens / (WANTED_ROUNDS * lanes))),
@@ -120,7 +117,7 @@ export async function train(
   for (let epoch = 0; epoch < epochs; epoch++) {
     new Random(seed, epoch).shuffle(order);
     for (let next = 0; next < order.length;) {
-      const rate = firstRate * Math.max(LEAST_RATE_SHARE, 1 - trained / (epochs * tokens));
+      const rate = firstRate * Math.max(MIN_RATE_SHARE, 1 - trained / (epochs * tokens));
       let roundTokens = 0;
       bounds[0] = next;
       for (let lane = 0; lane < lanes; lane++) {

@@ -1,7 +1,7 @@
 import { IdIndex, inDegreesOf, type Graph } from '@newsloom/core';
 
 /** A neighbour that more triples than this lead to, such as "human", relates nothing. */
-const MOST_FOR_SHARED = 100;
+const MAX_FOR_SHARED = 100;
 
 interface Neighbours {
   entity: number;
@@ -39,9 +39,7 @@ export class Coherence {
     if (!known) {
       const entity = this.entities.indexOf(id);
       const tails = entity < 0 ? [] : [...this.tailsOf(entity)];
-      const rare = tails.filter(
-        (tail) => this.inDegrees[tail] > 1 && this.inDegrees[tail] <= MOST_FOR_SHARED,
-      );
+      const rare = tails.filter((tail) => this.inDegrees[tail] > 1 && this.inDegrees[tail] <= MAX_FOR_SHARED);
       this.neighbours.set(id, (known = { entity, tails: new Set(tails), rare }));
     }
     return known;

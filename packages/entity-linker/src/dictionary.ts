@@ -37,7 +37,7 @@ export interface Match {
   to: number;
 }
 
-const MOST_WORDS = 12;
+const MAX_WORDS = 12;
 
 interface Node {
   name: Name | undefined;
@@ -53,7 +53,7 @@ export class Dictionary {
     const tokens = tokensOf(text);
     if (tokens.length > 1 && /['’]s$/i.test(text) && origin === Origin.Annotation) tokens.pop();
     const keys = tokens.map(({ key }) => key);
-    if (keys.length === 0 || keys.length > MOST_WORDS || /^(\d+|[a-z])$/.test(keys.join(''))) return;
+    if (keys.length === 0 || keys.length > MAX_WORDS || /^(\d+|[a-z])$/.test(keys.join(''))) return;
     let node = this.root;
     for (const key of keys) {
       const next = (node.next ??= new Map());

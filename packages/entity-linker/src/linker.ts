@@ -38,14 +38,14 @@ const WEIGHTS = {
   [Origin.Label]: 1,
   [Origin.Annotation]: 10_000,
 };
-const MOST_MEANINGS = 6;
+const MAX_MEANINGS = 6;
 /** A triple to another entity of the text makes a meaning this many times as likely. */
 const COHERENCE_FACTOR = 30;
 /** The names this near one count as its company. */
 const NEARBY_NAMES = 8;
 
 /** A name that is less likely than this is not weighed further, and hides no shorter one. */
-const LEAST_CONSIDERED = 0.03;
+const MIN_CONSIDERED = 0.03;
 
 function nearby<Item>(items: Item[], index: number): Item[] {
   return items.slice(Math.max(0, index - NEARBY_NAMES), index + NEARBY_NAMES + 1);
@@ -73,7 +73,7 @@ export class EntityLinker {
     for (const { text, entities } of annotated) this.count(text, entities);
     for (const text of texts) this.count(text);
     for (const name of this.dictionary.names) {
-      name.likeliest = [...name.meanings].sort((left, right) => right[1] - left[1]).slice(0, MOST_MEANINGS);
+      name.likeliest = [...name.meanings].sort((left, right) => right[1] - left[1]).slice(0, MAX_MEANINGS);
       name.usual = usualLikelihood(name);
     }
     if (this.dictionary.names.length === 0)
@@ -86,7 +86,7 @@ export class EntityLinker {
     const matches = this.dictionary.matches(
       context.tokens,
       (match) =>
-        match.name.usual * contextFactor(context, match) >= LEAST_CONSIDERED && isWhole(context, match),
+        match.name.usual * contextFactor(context, match) >= MIN_CONSIDERED && isWhole(context, match),
     );
     const ids = matches.map((_, index) => this.choose(matches, index));
     return matches.flatMap((match, index) => {

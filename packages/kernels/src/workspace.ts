@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import {
-  breathe,
+  yieldToEventLoop,
   checkInteger,
   rowOf,
   zeroVectors,
@@ -128,7 +128,7 @@ export class Workspace {
       this.runRange(kernel, from, to, serial ? to - from : grain, values);
       const speedUp = Math.min(4, SLICE_MILLISECONDS / (performance.now() - began));
       chunks = roundUp(Math.max(1, chunks * speedUp), this.threads);
-      await ('advance' in pace ? pace.advance(to - from) : breathe(pace));
+      await ('advance' in pace ? pace.advance(to - from) : yieldToEventLoop(pace));
       from = to;
     }
   }

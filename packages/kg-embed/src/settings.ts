@@ -78,8 +78,8 @@ const DEFAULTS: Record<GraphSettings['loss'], LossDefaults> = {
 };
 
 /** A small graph gets more epochs by default: enough for this many steps, up to the limit. */
-const LEAST_STEPS = 200_000;
-const MOST_EPOCHS = 500;
+const MIN_STEPS = 200_000;
+const MAX_EPOCHS = 500;
 
 const namesOf = <Table extends object>(table: Table): (keyof Table & string)[] =>
   Object.keys(table) as (keyof Table & string)[];
@@ -87,7 +87,7 @@ const namesOf = <Table extends object>(table: Table): (keyof Table & string)[] =
 export function graphSettings(given: Partial<GraphSettings>, triples: number): GraphSettings {
   const loss = checkChoice('loss', given.loss ?? 'margin', namesOf(LOSSES));
   const defaults = { ...DEFAULTS[loss] };
-  defaults.epochs = Math.max(defaults.epochs, Math.min(MOST_EPOCHS, Math.ceil(LEAST_STEPS / triples)));
+  defaults.epochs = Math.max(defaults.epochs, Math.min(MAX_EPOCHS, Math.ceil(MIN_STEPS / triples)));
   defaults.negatives = Math.min(defaults.negatives, Math.max(1, triples));
   // TransR multiplies every negative by a matrix.
   if (given.model === 'transr')

@@ -22,13 +22,13 @@ export interface Trained {
 }
 
 /** With this many negatives or more, a group of triples shares one draw, which then stays in the cache. */
-const LEAST_SHARED_NEGATIVES = 8;
+const MIN_SHARED_NEGATIVES = 8;
 const GROUP_SIZE = 16;
-const MOST_TRIPLES_PER_ROUND = 2048;
+const MAX_TRIPLES_PER_ROUND = 2048;
 /** About as many multiplications as keep a round to a few milliseconds. */
 const WORK_PER_ROUND = 2 ** 24;
 /** With fewer rounds an epoch, lanes would drift too far apart. */
-const LEAST_ROUNDS = 4;
+const MIN_ROUNDS = 4;
 
 /** Every projection starts as the identity, or near it. */
 async function initialise(
@@ -67,14 +67,14 @@ export async function train(graph: Graph, settings: GraphSettings, controls: Con
   if (count === 0) throw new InputError('There are no triples to learn from.');
   const stage = new Stage('Graph vectors', epochs * count, controls);
   const workspace = new Workspace(controls.threads);
-  const groupSize = negatives >= LEAST_SHARED_NEGATIVES ? GROUP_SIZE : 1;
+  const groupSize = negatives >= MIN_SHARED_NEGATIVES ? GROUP_SIZE : 1;
   const tripleWork = (negatives + 2) * dimensions * (settings.model === 'transr' ? dimensions : 1);
   const chunkSize = Math.min(
-    MOST_TRIPLES_PER_ROUND,
+    MAX_TRIPLES_PER_ROUND,
     groupSize * Math.ceil(WORK_PER_ROUND / tripleWork / groupSize),
   );
   const chunkCount = Math.ceil(count / chunkSize);
-  const lanes = Math.max(1, Math.min(workspace.threads, Math.floor(chunkCount / LEAST_ROUNDS)));
+  const lanes = Math.max(1, Math.min(workspace.threads, Math.floor(chunkCount / MIN_ROUNDS)));
   const negativesPerRound = Math.ceil(chunkSize / groupSize) * negatives;
   const tables = createTables(workspace, settings, {
     ...{ lanes, negativesPerRound },

@@ -1,3 +1,4 @@
+export { parseOptions } from '@newsloom/core';
 export {
   dotRows,
   maxWithin,
@@ -15,7 +16,7 @@ export { Dense, Mlp } from './dense';
 export { Gru } from './gru';
 export { beside, identity, randomVectors } from './initial';
 export { Lstm } from './lstm';
-export { layersOption, parseOptions, rateOption, seedOption, sizeOption } from './options';
+export { layersOption, rateOption, seedOption, sizeOption } from './options';
 export { disposePart, Part, type AnyPart, type Mode, type Trainable } from './part';
 export { Scale } from './scale';
 export { Table } from './table';

@@ -26,9 +26,9 @@ export interface BootstrapOptions {
 }
 
 /** More readers are drawn in this many random groups, which gives the same spread in bounded time. */
-const MOST_GROUPS = 2000;
+const MAX_GROUPS = 2000;
 /** Beyond this, Student's t is the normal distribution. */
-const MOST_FREEDOM = 10_000;
+const MAX_FREEDOM = 10_000;
 
 /** A source of noise in a mean. */
 interface Noise {
@@ -61,7 +61,7 @@ export class ReaderBootstrap {
     const index = new IdIndex<number | string>();
     const numbers = Int32Array.from(Array.from(readers, (reader) => index.add(reader)));
     const places = random.shuffle(range(index.size));
-    this.groups = Math.min(MOST_GROUPS, index.size);
+    this.groups = Math.min(MAX_GROUPS, index.size);
     this.groupOf = numbers.map((reader) => places[reader] % this.groups);
     this.draws = new Uint16Array(resamples * this.groups);
     for (let at = 0; at < this.draws.length; at++) this.draws[at] = random.below(this.groups);
@@ -130,7 +130,7 @@ export class ReaderBootstrap {
     if (isNothing(error)) return { mean, low: mean, high: mean, pValue: Number(mean === 0) };
     // Welch and Satterthwaite's degrees of freedom.
     const freedom = Math.min(
-      MOST_FREEDOM,
+      MAX_FREEDOM,
       error ** 4 / jStat.sum(noises.map((noise) => noise.variance ** 2 / noise.freedom)),
     );
     const tail = (1 - this.level) / 2;

@@ -4,7 +4,7 @@ const MAX_STEPS = 50;
 /** Keeps the fit finite where the scores separate the labels, or are all equal. */
 const RIDGE = 1e-6;
 
-/** Turns scores into click probabilities: σ(slope · score + bias). */
+/** Mutex scores into click probabilities: σ(slope · score + bias). */
 export type Calibration = ((scores: Scores) => Float64Array) & { slope: number; bias: number };
 
 function sigmoid(logit: number): number {

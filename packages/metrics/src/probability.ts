@@ -1,7 +1,7 @@
 import { checkInteger, InputError, Random, range } from '@newsloom/core';
 import { checkOutcomes, type Labels } from './outcomes';
 
-const LEAST_PROBABILITY = 1e-15;
+const MIN_PROBABILITY = 1e-15;
 
 function checkProbabilities(labels: Labels, probabilities: ArrayLike<number>): void {
   checkOutcomes(labels, probabilities);
@@ -19,7 +19,7 @@ export function logLoss(labels: Labels, probabilities: ArrayLike<number>): numbe
   checkProbabilities(labels, probabilities);
   let sum = 0;
   for (let at = 0; at < labels.length; at++)
-    sum -= Math.log(Math.max(LEAST_PROBABILITY, labels[at] ? probabilities[at] : 1 - probabilities[at]));
+    sum -= Math.log(Math.max(MIN_PROBABILITY, labels[at] ? probabilities[at] : 1 - probabilities[at]));
   return sum / labels.length;
 }
 

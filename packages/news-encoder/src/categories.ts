@@ -14,7 +14,7 @@ export interface CategoryShape {
   levels: number;
 }
 
-const MOST_LEVELS = 2;
+const MAX_LEVELS = 2;
 
 export function categoryShapeOf(lists: Lists & Partial<CategoryShape>): CategoryShape {
   let levels = 0;
@@ -22,7 +22,7 @@ export function categoryShapeOf(lists: Lists & Partial<CategoryShape>): Category
     levels = Math.max(levels, lists.offsets[article + 1] - lists.offsets[article]);
   return {
     count: lists.count ?? lists.values.reduce((most, category) => Math.max(most, category + 1), 0),
-    levels: lists.levels ?? Math.min(MOST_LEVELS, levels),
+    levels: lists.levels ?? Math.min(MAX_LEVELS, levels),
   };
 }
 

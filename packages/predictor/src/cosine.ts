@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { checkPairs, rowDots, type Predictor } from './predictor';
 
 /** Keeps the gradient finite for a zero vector, which scores 0. */
-const LEAST_SQUARED_LENGTH = 1e-6;
+const MIN_SQUARED_LENGTH = 1e-6;
 
 /** The first value of γ, which is learned. */
 export const cosineShape = { scale: z.number().positive().default(5) };
@@ -13,7 +13,7 @@ export const cosineOptions = z.strictObject({ ...cosineShape, seed: seedOption }
 /** [rows] */
 export function cosines(left: tf.Tensor2D, right: tf.Tensor2D): tf.Tensor1D {
   const [leftLength, rightLength] = [left, right].map((vectors) =>
-    tf.sqrt(tf.add(rowDots(vectors, vectors), LEAST_SQUARED_LENGTH)),
+    tf.sqrt(tf.add(rowDots(vectors, vectors), MIN_SQUARED_LENGTH)),
   );
   return tf.div(rowDots(left, right), tf.mul(leftLength, rightLength));
 }

@@ -8,28 +8,19 @@ export {
 } from '@newsloom/core';
 export { generateNewsroom, readDataset } from '@newsloom/datasets';
 export { enableFastMath } from '@newsloom/kernels';
-export { parseOptions } from '@newsloom/layers';
+export type { Features, Kind, LaterInputs } from '@newsloom/features';
 export {
-  contentChoice,
   createRecommender,
-  isPreset,
-  LIVE_MODEL,
-  settingsOf,
+  listChoices,
+  partContract,
+  recommenderContract,
+  scoreLogs,
+  type Checks,
+  type Listing,
+  type Parts,
   type PresetName,
   type RecommenderOptions,
-} from './create';
-export type { Features, LaterInputs } from './features/features';
-export { CODE_ID } from './generated/source-id';
-export { checkTimes, scoreLogs } from './live/replay';
-export type { ModelOptions } from './model';
-export type { NeuralOverrides, NeuralSettings } from './neural/settings';
-export type { Kind } from './parts/kind';
-export { NETWORK_SLOTS } from './neural/network';
-export { Registry, SAFE_NAME, SLOTS, type Parts, type Slot } from './parts/registry';
-export type { Checks } from './contract/checks';
-export { partContract } from './contract/parts';
-export { recommenderContract } from './contract/recommender';
-export { listChoices, type KindListing, type Listing, type OptionListing } from './listing';
+} from '@newsloom/models';
 export type { Recommendation } from './serving/answers';
 export type { Explanation } from './serving/explanation';
 export {

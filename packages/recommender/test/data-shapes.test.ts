@@ -7,7 +7,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../tools/test-support';
-import { isPreset, listChoices, TrainedModel } from '../src';
+import { isPreset } from '@newsloom/models';
+import { listChoices, TrainedModel } from '../src';
 
 const newsroom = generateNewsroom({ articles: 80, readers: 12, impressions: 120, candidates: 4, towns: 1 });
 const TINY = {

@@ -4,7 +4,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fileWith, folderWith } from '../../../tools/test-support';
-import { isPreset, listChoices, TrainedModel } from '../src';
+import { isPreset } from '@newsloom/models';
+import { listChoices, TrainedModel } from '../src';
 
 const SMALL = {
   textEmbedder: { dimensions: 24, epochs: 8 },

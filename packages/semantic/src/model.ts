@@ -52,7 +52,7 @@ export interface Ranked {
   reasons: Reason[];
 }
 
-const MOST_REASONS = 5;
+const MAX_REASONS = 5;
 
 /** An ontology from plain triples and labels. */
 export function toOntology(
@@ -130,7 +130,7 @@ export class SemanticModel {
     return topIndices(eligible, checkInteger('top', top)).map((at) => ({
       id: this.rows.ids[rows[at]],
       score: scores[at],
-      reasons: this.recommender.explain(requests, 0, rows[at]).slice(0, MOST_REASONS),
+      reasons: this.recommender.explain(requests, 0, rows[at]).slice(0, MAX_REASONS),
     }));
   }
 

@@ -28,7 +28,7 @@ import { synsetsIn } from './wordnet/senses';
 import { WordNet } from './wordnet/wordnet';
 
 /** Parameters are fitted on an even sample of this many validation impressions. */
-const MOST_FOR_FITTING = 1500;
+const MAX_FOR_FITTING = 1500;
 const REQUESTS_PER_SLICE = 32;
 const SHARES = [0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9];
 const NONE = new Int32Array();
@@ -211,7 +211,7 @@ export class SemanticRecommender implements Recommender {
   /** Each component alone, and then their shares. */
   private async fitParameters(sources: Sources, whole: Impressions, controls: Controls): Promise<void> {
     const { definition } = this;
-    const log = selectImpressions(whole, evenSample(range(whole.ids.length), MOST_FOR_FITTING));
+    const log = selectImpressions(whole, evenSample(range(whole.ids.length), MAX_FOR_FITTING));
     const free = (grid: Record<string, unknown[]> = {}): Record<string, unknown[]> =>
       Object.fromEntries(
         Object.entries(grid).filter(

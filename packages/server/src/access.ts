@@ -3,7 +3,7 @@ import type { FastifyRequest } from 'fastify';
 import { timingSafeEqual } from 'node:crypto';
 import { digestOf } from './store';
 
-const SHORTEST_KEY = 16;
+const MIN_KEY_LENGTH = 16;
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
 /** These say nothing of readers or articles. */
 const OPEN_ROUTES = new Set<string | undefined>(['/', '/health', '/openapi.json']);
@@ -18,8 +18,8 @@ export function checkAccess(host: string, apiKey: string | undefined): void {
     throw new InputError(
       `Anyone who reaches ${host || 'every address'} could read and erase clicks, so it needs an API key. Set NEWSLOOM_API_KEY, or pass apiKey.`,
     );
-  if (apiKey !== undefined && !new RegExp(`^[!-~]{${SHORTEST_KEY},}$`).test(apiKey))
-    throw new InputError(`An API key needs at least ${SHORTEST_KEY} characters of ASCII, without spaces.`);
+  if (apiKey !== undefined && !new RegExp(`^[!-~]{${MIN_KEY_LENGTH},}$`).test(apiKey))
+    throw new InputError(`An API key needs at least ${MIN_KEY_LENGTH} characters of ASCII, without spaces.`);
 }
 
 function isFromAnotherSite({ headers }: FastifyRequest): boolean {

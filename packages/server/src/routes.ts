@@ -10,7 +10,7 @@ import { PAGE, PAGE_POLICY } from './page';
 import { BODIES, REPLIES } from './schemas';
 import type { Service } from './service';
 
-const MOST_IN_BATCH = 64;
+const MAX_IN_BATCH = 64;
 const PIECE_LENGTH = 2 ** 16;
 const params = z.object({ id: idSchema });
 
@@ -47,7 +47,7 @@ export function addRoutes(app: FastifyInstance, model: TrainedModel, service: Se
   // Requests that arrive together are scored together, which costs little more than one.
   const ranker = new DataLoader<RankQuery, Recommendation[]>((queries) => model.rankEach(queries), {
     cache: false,
-    maxBatchSize: MOST_IN_BATCH,
+    maxBatchSize: MAX_IN_BATCH,
     batchScheduleFn: (run) => void setImmediate().then(run),
   });
 

@@ -1,6 +1,6 @@
 import swagger from '@fastify/swagger';
-import { InputError, isInputError } from '@newsloom/core';
-import { parseOptions, type TrainedModel } from '@newsloom/recommender';
+import { InputError, isInputError, parseOptions } from '@newsloom/core';
+import { type TrainedModel } from '@newsloom/recommender';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { AddressInfo } from 'node:net';
 import type { z } from 'zod';

@@ -1,4 +1,4 @@
-import { InputError, quote, Turns } from '@newsloom/core';
+import { InputError, quote, Mutex } from '@newsloom/core';
 import type { NewArticle, ReaderEvent, TrainedModel } from '@newsloom/recommender';
 import type { GivenEvent } from './schemas';
 import { digestOf, type Store, type StoredEvent } from './store';
@@ -9,7 +9,7 @@ const articlesOf = (event: GivenEvent | StoredEvent): string[] =>
 /** Keeps a model and its database in step. */
 export class Service {
   /** Changes run one after another, so that both get them in the same order. */
-  private readonly turns: Turns = new Turns();
+  private readonly mutex: Mutex = new Mutex();
 
   constructor(
     private readonly model: TrainedModel,
@@ -104,7 +104,7 @@ export class Service {
   }
 
   private async change<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = await this.turns.take(work);
+    const result = await this.mutex.run(work);
     await this.store.flush();
     return result;
   }

@@ -1,5 +1,5 @@
 import {
-  breathe,
+  yieldToEventLoop,
   checkChoice,
   Random,
   Stage,
@@ -39,7 +39,7 @@ export function umapJsReducer(): Reducer {
         return 1 - (product / Math.sqrt(leftSquares * rightSquares) || 0);
       },
     });
-    await breathe(controls);
+    await yieldToEventLoop(controls);
     const epochs = umap.initializeFit(toArrays(vectors));
     await new Stage('UMAP layout', epochs, controls).inSlices(epochs, 1, () => umap.step());
     return toVectors(umap.getEmbedding(), 'umap-js');

@@ -1,7 +1,7 @@
 import { fingerprint, isInputError, type Controls, type Dataset } from '@newsloom/core';
 import { splitDataset, type Split } from '@newsloom/datasets';
 import { kernelIdentity } from '@newsloom/kernels';
-import { CODE_ID } from '@newsloom/recommender';
+import { CODE_ID } from '@newsloom/models';
 import { version } from '../../package.json';
 import type { Config } from '../config';
 import { readData } from '../data';

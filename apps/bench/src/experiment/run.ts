@@ -16,7 +16,7 @@ import {
   meanAuc,
   pooledAucByImpression,
 } from '@newsloom/metrics';
-import { checkTimes, createRecommender, scoreLogs, type ModelOptions } from '@newsloom/recommender';
+import { checkTimes, createRecommender, scoreLogs, type ModelOptions } from '@newsloom/models';
 import { sketchTopics, type TopicSketch } from '../topics/sketch';
 import { measureRanks, type RankMetric } from './measure';
 import type { Variant } from './variants';

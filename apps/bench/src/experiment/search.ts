@@ -1,7 +1,7 @@
 import { InputError, Random } from '@newsloom/core';
 import { z } from 'zod';
 
-const MOST_TRIALS = 1000;
+const MAX_TRIALS = 1000;
 
 const choices = z.array(z.unknown()).min(1);
 const interval = z
@@ -22,7 +22,7 @@ export const searchSchema = z
     grid: z.record(z.string(), choices).default({}),
     random: z.record(z.string(), z.union([choices, interval])).default({}),
     /** Draws of `random`, for each point of the grid. */
-    trials: z.int().min(1).max(MOST_TRIALS).default(10),
+    trials: z.int().min(1).max(MAX_TRIALS).default(10),
     seed: z.int().min(0).default(1),
   })
   .refine(({ grid, random }) => Object.keys({ ...grid, ...random }).length > 0, 'Expected a grid or random');
@@ -42,8 +42,8 @@ function draw(space: Search['random'][string], random: Random): unknown {
 export function trialsOf({ grid, random: spaces, trials, seed }: Search): Values[] {
   const draws = Object.keys(spaces).length > 0 ? trials : 1;
   const count = Object.values(grid).reduce((product, { length }) => product * length, draws);
-  if (count > MOST_TRIALS)
-    throw new InputError(`The search has ${count} trials, and the limit is ${MOST_TRIALS}.`);
+  if (count > MAX_TRIALS)
+    throw new InputError(`The search has ${count} trials, and the limit is ${MAX_TRIALS}.`);
   const random = new Random(seed);
   const drawn = Array.from({ length: draws }, () =>
     Object.fromEntries(Object.entries(spaces).map(([path, space]) => [path, draw(space, random)])),

@@ -12,7 +12,7 @@ import {
   type NeuralSettings,
   type Parts,
   type PresetName,
-} from '@newsloom/recommender';
+} from '@newsloom/models';
 import { parse } from 'node:path';
 import { within, type Config } from '../config';
 import { trialsOf, withValues, type Values } from './search';

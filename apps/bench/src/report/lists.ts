@@ -24,7 +24,7 @@ export const LIST_METRICS = {
 export type ListMetrics = Record<keyof typeof LIST_METRICS, number>;
 
 /** Diversity compares every pair in a list, so it takes an even sample of this many. */
-const MOST_FOR_DIVERSITY = 10_000;
+const MAX_FOR_DIVERSITY = 10_000;
 
 /** An impression's best `length` candidates, as places in `candidates.values`. */
 export function topPlaces(
@@ -65,7 +65,7 @@ export async function listMeasurer({
   const words = model.weigh(counts);
   const categories = Array.from(distinct, (article) => listAt(articles.categories, article).at(0));
   const clicks = take(clicksOf(train, articles.ids.length), distinct);
-  const sample = evenSample(range(test.ids.length), MOST_FOR_DIVERSITY);
+  const sample = evenSample(range(test.ids.length), MAX_FOR_DIVERSITY);
   return (ranks) => {
     const lists = test.ids.map((_, impression) =>
       topPlaces(test, ranks, impression, LIST_LENGTH).map((at) => places[at]),

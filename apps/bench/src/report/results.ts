@@ -6,7 +6,7 @@ import {
   type SplitSizes,
   type TestCounts,
 } from '@newsloom/datasets';
-import { NETWORK_SLOTS } from '@newsloom/recommender';
+import { NETWORK_SLOTS } from '@newsloom/models';
 import { basename } from 'node:path';
 import type { BenchOptions } from '../bench';
 import type { Conducted } from '../experiment/conduct';

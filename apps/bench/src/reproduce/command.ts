@@ -9,7 +9,7 @@ import { Plan, PRESETS } from './plan';
 import { paperSections, verdictTable } from './sections';
 
 /** As many as the paper has. */
-const USUAL_SEEDS = 10;
+const DEFAULT_SEEDS = 10;
 
 export async function reproduce(options: ExperimentOptions): Promise<void> {
   const config = await readConfig(options.config);
@@ -18,7 +18,7 @@ export async function reproduce(options: ExperimentOptions): Promise<void> {
       `${options.config}: reproduce runs the paper's models. Use bench for those under "models".`,
     );
   const plan = within(`${options.config}`, () => new Plan(config));
-  const seeds = options.seeds ?? config.seeds ?? USUAL_SEEDS;
+  const seeds = options.seeds ?? config.seeds ?? DEFAULT_SEEDS;
   let inspection: Inspection;
   const conducted = await conduct('reproduce', { ...options, seeds }, config, ({ dataset, split }) => {
     inspection = inspectDataset(dataset, split);

@@ -1,4 +1,4 @@
-import { settingsOf, type NeuralOverrides, type PresetName } from '@newsloom/recommender';
+import { settingsOf, type NeuralOverrides, type PresetName } from '@newsloom/models';
 import type { Config } from '../config';
 import type { Variant } from '../experiment/variants';
 import { PAPER_ATTENTION, PAPER_BASELINES, PAPER_HOPS, PAPER_NRTEH, type Figures } from './paper';

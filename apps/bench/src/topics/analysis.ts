@@ -20,7 +20,7 @@ export interface Analysis extends Assignment {
 
 /** A small corpus needs more passes: about this many characters in all, within the bounds below. */
 const CHARACTERS_TO_TRAIN = 4e7;
-const [LEAST_EPOCHS, MOST_EPOCHS] = [20, 100];
+const [MIN_EPOCHS, MAX_EPOCHS] = [20, 100];
 
 export async function analyse(
   { ids, titles }: Titles,
@@ -28,10 +28,10 @@ export async function analyse(
   controls: SeededControls,
 ): Promise<Analysis> {
   const characters = titles.reduce((sum, title) => sum + title.length, 0);
-  const epochs = Math.max(LEAST_EPOCHS, Math.min(MOST_EPOCHS, Math.round(CHARACTERS_TO_TRAIN / characters)));
+  const epochs = Math.max(MIN_EPOCHS, Math.min(MAX_EPOCHS, Math.round(CHARACTERS_TO_TRAIN / characters)));
   const text = await Doc2Vec.fit(titles, { ...controls, epochs });
   // Inference gives copies of a title one vector, which fitting does not.
-  const vectors = await text.infer(titles, { ...controls, epochs: LEAST_EPOCHS });
+  const vectors = await text.infer(titles, { ...controls, epochs: MIN_EPOCHS });
   const unmerged = await TopicModel.fit(vectors, { ...controls, minClusterSize: minSize });
   const model = topics ? await unmerged.mergeTo(topics, vectors, controls) : unmerged;
   const mapped = range(vectors.rows).filter((row) => !isZero(rowOf(vectors, row)));

@@ -7,7 +7,7 @@ import { progress } from '../progress';
 import { csv, htmlTable } from '../report/formats';
 import { TITLE_LENGTH } from '../text';
 import { analyse, type Analysis } from './analysis';
-import { MOST_DOTS, topicMap } from './map';
+import { MAX_DOTS, topicMap } from './map';
 
 export interface TopicsOptions extends ColumnNames {
   data: string;
@@ -36,7 +36,7 @@ function mapPage(
   return page(
     `Topics in ${name}`,
     html`<p>
-        The map shows ${Math.min(MOST_DOTS, mapped.length)} of ${titles.length} articles, coloured by topic.
+        The map shows ${Math.min(MAX_DOTS, mapped.length)} of ${titles.length} articles, coloured by topic.
         Similar titles lie close together. Point at a dot to read its title.
       </p>
       ${topicMap(

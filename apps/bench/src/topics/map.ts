@@ -5,8 +5,8 @@ import { html, type Html } from '../html';
 import { TITLE_LENGTH } from '../text';
 
 /** More dots than this make a browser slow, and show no more. */
-export const MOST_DOTS = 15_000;
-const MOST_LABELS = 40;
+export const MAX_DOTS = 15_000;
+const MAX_LABELS = 40;
 /** In UMAP's units, where neighbours lie about 0.1 apart. */
 const WIDEST_GAP = 0.7;
 
@@ -41,7 +41,7 @@ function labelsFor(dots: Dot[], topicWords: string[][]): Dot[] {
     (axis) => Math.max(...dots.map((dot) => dot[axis])) - Math.min(...dots.map((dot) => dot[axis])),
   );
   const labels: Dot[] = [];
-  for (const [topic, words] of topicWords.slice(0, MOST_LABELS).entries()) {
+  for (const [topic, words] of topicWords.slice(0, MAX_LABELS).entries()) {
     const members = dots.filter((dot) => dot.topic === topic);
     const [x, y] = [median(members.map((dot) => dot.x)), median(members.map((dot) => dot.y))];
     const isCrowded = labels.some(
@@ -58,13 +58,10 @@ export function topicMap(
   articles: Pick<Dot, 'topic' | 'title'>[],
   words: string[][],
 ): Html {
-  const dots = Array.from(
-    new Random(1).shuffle(range(articles.length)).subarray(0, MOST_DOTS),
-    (row): Dot => {
-      const [x, y] = rowOf(positions, row);
-      return { x, y, topic: articles[row].topic, title: articles[row].title.slice(0, TITLE_LENGTH) };
-    },
-  );
+  const dots = Array.from(new Random(1).shuffle(range(articles.length)).subarray(0, MAX_DOTS), (row): Dot => {
+    const [x, y] = rowOf(positions, row);
+    return { x, y, topic: articles[row].topic, title: articles[row].title.slice(0, TITLE_LENGTH) };
+  });
   closeGaps(dots, 'x');
   closeGaps(dots, 'y');
   const map = draw({

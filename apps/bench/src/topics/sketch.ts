@@ -11,8 +11,8 @@ import {
 } from '@newsloom/core';
 import { topicWeights, Umap } from '@newsloom/topic-cluster';
 
-const MOST_ARTICLES = 2500;
-const LEAST_ARTICLES = 20;
+const MAX_ARTICLES = 2500;
+const MIN_ARTICLES = 20;
 
 /** A sample of a model's articles, laid out for a map. */
 export interface TopicSketch {
@@ -26,10 +26,10 @@ export async function sketchTopics(
   { vectors, centroids, words }: Topics,
   { threads }: Controls,
 ): Promise<TopicSketch | undefined> {
-  const articles = evenSample(range(vectors.rows), MOST_ARTICLES).filter(
+  const articles = evenSample(range(vectors.rows), MAX_ARTICLES).filter(
     (row) => !isZero(rowOf(vectors, row)),
   );
-  if (articles.length < LEAST_ARTICLES) return undefined;
+  if (articles.length < MIN_ARTICLES) return undefined;
   const sample = selectRows(vectors, articles);
   const weights = await topicWeights(sample, centroids, { threads });
   const { embedding: positions } = await Umap.fit(sample, { threads, metric: 'cosine' });

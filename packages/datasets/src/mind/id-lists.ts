@@ -1,6 +1,6 @@
 /** Numbers in a slot: an id's bytes, four to a number, and its row plus 1. */
 const SLOT = 4;
-const MOST_PACKED_BYTES = 12;
+const MAX_PACKED_BYTES = 12;
 const [SPACE, HYPHEN, ZERO] = [32, 45, 48];
 
 /** Reads ids between spaces. A large log has 100 million, and making a string of each would take most of its time. */
@@ -17,8 +17,8 @@ export class IdLists {
 
   /** Gives the number of ids. With `hasLabels`, a -0 or -1 at the end of one is its label. */
   read(text: string, hasLabels: boolean): number {
-    if (3 * text.length + MOST_PACKED_BYTES > this.bytes.length) {
-      this.bytes = Buffer.alloc(6 * text.length + MOST_PACKED_BYTES);
+    if (3 * text.length + MAX_PACKED_BYTES > this.bytes.length) {
+      this.bytes = Buffer.alloc(6 * text.length + MAX_PACKED_BYTES);
       this.words = new DataView(this.bytes.buffer, this.bytes.byteOffset);
       [this.rows, this.labels] = [new Int32Array(2 * text.length), new Int8Array(2 * text.length)];
     }
@@ -38,7 +38,7 @@ export class IdLists {
   }
 
   private rowOf(start: number, end: number): number {
-    if (end - start > MOST_PACKED_BYTES) return this.rowOfId(this.bytes.toString('utf8', start, end));
+    if (end - start > MAX_PACKED_BYTES) return this.rowOfId(this.bytes.toString('utf8', start, end));
     const first = this.wordAt(start, end);
     const second = this.wordAt(start + 4, end);
     const third = this.wordAt(start + 8, end);

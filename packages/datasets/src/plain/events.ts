@@ -1,4 +1,4 @@
-import { IdIndex, InputError, IntBuffer, quote, remembered, type Reactions } from '@newsloom/core';
+import { IdIndex, InputError, IntBuffer, quote, memoize, type Reactions } from '@newsloom/core';
 import type { Reading } from '../reading';
 import { Columns, fold, type Column } from '../tables/columns';
 import { readTable, tableNamed } from '../tables/read';
@@ -155,8 +155,8 @@ export async function readEvents(
   const [times, impressionIds] = [new TimeColumn({ dateOrder: options.dateOrder }), new IdIndex()];
   // A column has few distinct values.
   const [toKind, toReaction] = [
-    remembered((text: string) => kindOf(text, options.clickValues?.map(wordOf))),
-    remembered(reactionOf),
+    memoize((text: string) => kindOf(text, options.clickValues?.map(wordOf))),
+    memoize(reactionOf),
   ];
   let blanks = 0;
   const found = await readTable(path, columns, (row, line) => {

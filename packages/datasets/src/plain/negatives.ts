@@ -1,4 +1,4 @@
-// Turns a log of clicks alone into impressions.
+// Mutex a log of clicks alone into impressions.
 import { IntBuffer, ListsBuilder, NumberBuffer, Random } from '@newsloom/core';
 import type { Reading } from '../reading';
 import type { Events } from './events';
@@ -7,7 +7,7 @@ import type { Slates } from './slates';
 const WINDOW = 48 * 3600 * 1000;
 const NEGATIVES = 19;
 /** A reader who has clicked nearly everything gets fewer negatives. */
-const MOST_DRAWS = 400;
+const MAX_DRAWS = 400;
 
 /** The distinct articles among some clicks. */
 class Pool {
@@ -37,7 +37,7 @@ class Pool {
   /** Uniformly and without repeats, by the first steps of a shuffle. */
   draw(random: Random, excluded: Set<number>): number[] {
     const drawn: number[] = [];
-    for (let at = 0; at < Math.min(MOST_DRAWS, this.members.length) && drawn.length < NEGATIVES; at++) {
+    for (let at = 0; at < Math.min(MAX_DRAWS, this.members.length) && drawn.length < NEGATIVES; at++) {
       this.swap(at, at + random.below(this.members.length - at));
       if (!excluded.has(this.members[at])) drawn.push(this.members[at]);
     }

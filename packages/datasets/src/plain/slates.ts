@@ -1,4 +1,4 @@
-// Turns rows that say what was shown into impressions.
+// Mutex rows that say what was shown into impressions.
 import {
   distinctOf,
   groupByKey,

@@ -3,7 +3,7 @@ import { arrayBuffer } from 'node:stream/consumers';
 import type { TableReader } from './columns';
 
 /** A row group is unpacked whole. */
-const MOST_GROUP_GIGABYTES = 2;
+const MAX_GROUP_GIGABYTES = 2;
 
 export const readParquet: TableReader = async (path, columns, onRow) => {
   // Loaded on first use, so that other formats do not wait for them.
@@ -24,10 +24,10 @@ export const readParquet: TableReader = async (path, columns, onRow) => {
       );
       if (
         wanted.reduce((sum, chunk) => sum + Number(chunk.total_uncompressed_size), 0) >
-        MOST_GROUP_GIGABYTES * 2 ** 30
+        MAX_GROUP_GIGABYTES * 2 ** 30
       )
         throw new InputError(
-          `${path}: a row group unpacks to more than the limit of ${MOST_GROUP_GIGABYTES} GB. Save it with smaller groups.`,
+          `${path}: a row group unpacks to more than the limit of ${MAX_GROUP_GIGABYTES} GB. Save it with smaller groups.`,
         );
       const rows = { rowStart: row, rowEnd: row + Number(group.num_rows) };
       for (const record of await parquetReadObjects({ file, metadata, compressors, columns: names, ...rows }))

@@ -26,7 +26,7 @@ interface Setback {
   isTooLarge?: boolean;
 }
 
-const MOST_FAILURES = 6;
+const MAX_FAILURES = 6;
 const LONGEST_PAUSE_SECONDS = 3600;
 
 function secondsIn(retryAfter: string | null): number | undefined {
@@ -79,7 +79,7 @@ class Endpoint {
       }
       const halves = answer.isTooLarge && ids.length > 1;
       const seconds = answer.seconds ?? this.options.pauseSeconds * 2 ** this.failures;
-      if ((!halves && ++this.failures >= MOST_FAILURES) || seconds > LONGEST_PAUSE_SECONDS)
+      if ((!halves && ++this.failures >= MAX_FAILURES) || seconds > LONGEST_PAUSE_SECONDS)
         throw new Error(`${this.name}: ${answer.reason}. Run the same command later, and it resumes.`);
       this.options.onPause?.(seconds, answer.reason);
       await setTimeout(1000 * seconds, undefined, { signal: controls.signal });

@@ -33,7 +33,7 @@ export class TranslationTraining {
 }
 
 /** A candidate with a smaller slope is not worth its gradient. */
-const LEAST_SLOPE: f32 = 1e-4;
+const MIN_SLOPE: f32 = 1e-4;
 /** Rows of this many triples are requested together, so that their cache misses overlap. */
 const LOOK_AHEAD: i32 = 32;
 
@@ -145,7 +145,7 @@ function trainTriple(job: TranslationTraining, triple: usize, predictsHead: bool
 
   for (let candidate = 0; candidate <= job.negatives; candidate++) {
     const slope = f32At(slopes, candidate);
-    if (abs(slope) < LEAST_SLOPE) continue;
+    if (abs(slope) < MIN_SLOPE) continue;
     const row = addressAt(candidateRows, candidate);
     const gradient = candidateGradients + candidate * model.entities.parameterBytes;
     setAt<i32>(touched, candidate, 1);

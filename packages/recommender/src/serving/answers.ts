@@ -5,12 +5,10 @@ import {
   type Recommender,
   type Requests,
   type Shortlist,
+  parseOptions,
 } from '@newsloom/core';
-import { parseOptions } from '@newsloom/layers';
 import type { z } from 'zod';
-import { TfIdfRecommender } from '../baselines/tf-idf';
-import { Count, countIn, HALF_LIVES } from '../live/click-counts';
-import { scoreChecked } from '../live/replay';
+import { TfIdfRecommender, Count, countIn, HALF_LIVES, scoreChecked } from '@newsloom/models';
 import { bestOf, choose, timeOf, trendingFirst } from './choosing';
 import { diversify, similarityAmong } from './diversity';
 import { explainArticles, type Explanation } from './explanation';

@@ -9,9 +9,7 @@ import {
   type Requests,
   type Shortlist,
 } from '@newsloom/core';
-import { scoreChecked } from '../live/replay';
-import { TrendingRecommender } from '../live/trending';
-import { shortlistOf, withCandidates } from '../neural/retrieval';
+import { scoreChecked, TrendingRecommender, shortlistOf, withCandidates } from '@newsloom/models';
 import type { State } from './state';
 
 /** A live model ranks this many from its content model, as many that are trending, and as many of the newest. */

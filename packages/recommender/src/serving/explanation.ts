@@ -28,7 +28,7 @@ export interface Explanation {
   recentClicks?: number;
 }
 
-const MOST = { clicksTried: 100, clicks: 3, words: 5, concepts: 5 };
+const MAX = { clicksTried: 100, clicks: 3, words: 5, concepts: 5 };
 /** Some models scale a request's scores together, so an article is never scored alone. */
 const COMPANY = 8;
 /** A topic is shared when it is among the nearest this many for both articles. */
@@ -47,7 +47,7 @@ function sharedTopic(
     topIndices(rowOf(cosines, row), NEAREST_TOPICS).filter((topic) => rowOf(cosines, row)[topic] > 0),
   );
   const topic = own.find((topic) => others.some((nearest) => nearest.includes(topic)));
-  return topic === undefined ? undefined : words[topic].slice(0, MOST.words);
+  return topic === undefined ? undefined : words[topic].slice(0, MAX.words);
 }
 
 /** Asks the model itself: each of the latest clicks is left out in turn, and the articles are scored again. */
@@ -60,7 +60,7 @@ export async function explainArticles(
 ): Promise<Explanation[]> {
   const { ids, titles } = catalogue.articles;
   const history = listAt(request.histories, 0);
-  const tried = model.ignoresHistory ? [] : [...new Set(history.toReversed())].slice(0, MOST.clicksTried);
+  const tried = model.ignoresHistory ? [] : [...new Set(history.toReversed())].slice(0, MAX.clicksTried);
   const candidates = [...articles, ...evenSample(range(ids.length), COMPANY)];
   const histories = [history, ...tried.map((click) => history.filter((row) => row !== click))];
   const requests = {
@@ -71,12 +71,12 @@ export async function explainArticles(
   const scores = await model.score(requests, controls);
   return articles.map((article, at) => {
     const weights = tried.map((_, click) => scores[at] - scores[(click + 1) * candidates.length + at]);
-    const clicks = topIndices(weights, MOST.clicks)
+    const clicks = topIndices(weights, MAX.clicks)
       .map((click) => ({ row: tried[click], weight: weights[click] }))
       // Anything smaller is rounding.
       .filter(({ weight }) => weight > 1e-5 * Math.abs(scores[at]));
     const { topics } = model;
-    const concepts = model.explain?.(request, 0, article).slice(0, MOST.concepts);
+    const concepts = model.explain?.(request, 0, article).slice(0, MAX.concepts);
     return {
       clicks: clicks.map(({ row, weight }) => ({ id: ids[row], title: titles[row], weight })),
       topic:

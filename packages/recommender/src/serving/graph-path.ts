@@ -27,13 +27,13 @@ interface Route {
 }
 
 /** Of a hub's triples, only the first are followed. */
-const MOST_EDGES = 500;
+const MAX_EDGES = 500;
 const inDegrees: WeakMap<Graph, Int32Array> = new WeakMap();
 
 function* edgesOf(graph: Graph | undefined, head: number): Generator<{ relation: number; tail: number }> {
   if (!graph) return;
   const { offsets, relations, tails } = graph;
-  for (let at = offsets[head]; at < Math.min(offsets[head + 1], offsets[head] + MOST_EDGES); at++)
+  for (let at = offsets[head]; at < Math.min(offsets[head + 1], offsets[head] + MAX_EDGES); at++)
     yield { relation: relations[at], tail: tails[at] };
 }
 

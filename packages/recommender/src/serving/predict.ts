@@ -16,7 +16,7 @@ import {
   type RequestBatch,
 } from '@newsloom/datasets';
 import { rankCandidates } from '@newsloom/metrics';
-import { checkTimes, scoreChecked } from '../live/replay';
+import { checkTimes, scoreChecked } from '@newsloom/models';
 import type { State } from './state';
 
 /** Writes a MIND submission for the last log of a data set, and gives its number of impressions. */

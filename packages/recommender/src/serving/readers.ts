@@ -1,7 +1,7 @@
 import { candidatesLabelled, listAt, range, toLists, type Impressions, type Lists } from '@newsloom/core';
 
 /** Of a reader's clicks, this many of the latest are kept. */
-const LONGEST_HISTORY = 1000;
+const MAX_HISTORY_LENGTH = 1000;
 const NONE = new Int32Array();
 
 export interface ReadersSnapshot {
@@ -15,7 +15,7 @@ export interface ReadersSnapshot {
 function followedBy(history: Int32Array, clicks: Int32Array): Int32Array {
   if (clicks.length === 0) return history;
   return toLists([history.filter((article) => !clicks.includes(article)), clicks]).values.slice(
-    -LONGEST_HISTORY,
+    -MAX_HISTORY_LENGTH,
   );
 }
 
@@ -44,7 +44,7 @@ export class Readers {
     }
     const given = (key: 'histories' | 'liked' | 'disliked'): Int32Array[] =>
       Array.from(latest, (last) =>
-        last?.log[key] ? listAt(last.log[key], last.at).subarray(-LONGEST_HISTORY) : NONE,
+        last?.log[key] ? listAt(last.log[key], last.at).subarray(-MAX_HISTORY_LENGTH) : NONE,
       );
     const histories = given('histories').map((history, reader) => {
       const last = latest[reader];

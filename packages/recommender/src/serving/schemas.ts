@@ -2,13 +2,13 @@
 import { parseTime } from '@newsloom/datasets';
 import { z } from 'zod';
 
-const MOST = { top: 1000, id: 256, title: 2000, abstract: 20_000, entities: 100, categories: 100 };
+const MAX = { top: 1000, id: 256, title: 2000, abstract: 20_000, entities: 100, categories: 100 };
 
 const unicode = z.string().regex(/^[^\0\p{Cs}]*$/u, 'Expected text without NUL or half a surrogate pair');
 /** Files lose the spaces around an id, so it may have none. */
 export const idSchema = unicode
   .min(1)
-  .max(MOST.id)
+  .max(MAX.id)
   .regex(/^(\S|\S[^]*\S)$/, 'Expected no space at either end');
 
 /** A Date, ISO 8601, or epoch seconds or milliseconds. */
@@ -31,10 +31,10 @@ const reader = {
 };
 
 const filters = {
-  top: z.int().min(1).max(MOST.top).default(10),
+  top: z.int().min(1).max(MAX.top).default(10),
   maxAgeHours: z.number().positive().optional(),
   /** Categories or subcategories, of which an article needs one. */
-  categories: z.array(unicode.max(MOST.id)).min(1).max(MOST.categories).optional(),
+  categories: z.array(unicode.max(MAX.id)).min(1).max(MAX.categories).optional(),
 };
 
 export const recommendSchema = z.strictObject({
@@ -52,14 +52,14 @@ export const explainSchema = z.strictObject({ ...reader, article: z.string() });
 
 export const articleSchema = z.strictObject({
   id: idSchema,
-  title: unicode.trim().min(1).max(MOST.title),
-  abstract: unicode.max(MOST.abstract).optional(),
-  category: unicode.trim().max(MOST.id).optional(),
-  subcategory: unicode.trim().max(MOST.id).optional(),
+  title: unicode.trim().min(1).max(MAX.title),
+  abstract: unicode.max(MAX.abstract).optional(),
+  category: unicode.trim().max(MAX.id).optional(),
+  subcategory: unicode.trim().max(MAX.id).optional(),
   /** Default: now, or what it was for an article that is replaced. */
   published: timeSchema.optional(),
   /** Default: those that the linker finds in the title. */
-  entities: z.array(idSchema).max(MOST.entities).optional(),
+  entities: z.array(idSchema).max(MAX.entities).optional(),
 });
 
 export const feedbackSchema = z.strictObject({

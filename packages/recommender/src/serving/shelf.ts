@@ -10,7 +10,7 @@ import {
 } from '@newsloom/core';
 import { categoryName, placeRecords, sectionsOf, type ArticleRecord } from '@newsloom/datasets';
 import { linkerFor, type EntityLinker } from '@newsloom/entity-linker';
-import { HOUR } from '../live/click-counts';
+import { HOUR } from '@newsloom/models';
 import type { Filters } from './schemas';
 
 export interface ArticleSummary {

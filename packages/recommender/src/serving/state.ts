@@ -13,13 +13,17 @@ import {
 } from '@newsloom/core';
 import { splitForTraining } from '@newsloom/datasets';
 import { fitCalibration, meanAuc, toCalibration, type Calibration } from '@newsloom/metrics';
-import { buildModel, resolveModel } from '../create';
-import { DelayedFeedback } from '../live/delayed-feedback';
-import { scoreLogs } from '../live/replay';
-import { trendingOptions, TrendingRecommender } from '../live/trending';
-import type { ModelOptions } from '../model';
-import type { Choice } from '../parts/kind';
-import type { Registry } from '../parts/registry';
+import {
+  buildModel,
+  resolveModel,
+  DelayedFeedback,
+  scoreLogs,
+  trendingOptions,
+  TrendingRecommender,
+  type ModelOptions,
+  type Registry,
+} from '@newsloom/models';
+import { type Choice } from '@newsloom/features';
 import { Readers, type ReadersSnapshot } from './readers';
 import { Shelf, type ShelfSnapshot } from './shelf';
 

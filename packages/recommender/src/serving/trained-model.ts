@@ -1,10 +1,16 @@
-import { checkInteger, InputError, quote, Turns, type Controls, type Dataset } from '@newsloom/core';
+import {
+  checkInteger,
+  InputError,
+  quote,
+  Mutex,
+  type Controls,
+  type Dataset,
+  parseOptions,
+} from '@newsloom/core';
 import { articleLine, type ArticleRecord, type ReadOptions } from '@newsloom/datasets';
 import { threadCount } from '@newsloom/kernels';
-import { parseOptions } from '@newsloom/layers';
 import { z } from 'zod';
-import type { RecommenderOptions } from '../create';
-import { Registry } from '../parts/registry';
+import { type RecommenderOptions, Registry } from '@newsloom/models';
 import { Answers, type Recommendation } from './answers';
 import type { Explanation } from './explanation';
 import { writePredictions } from './predict';
@@ -19,7 +25,7 @@ export class TrainedModel {
   private readonly controls: Controls;
   private readonly answers: Answers;
   /** Calls run one after another, so that none sees a change half made. */
-  private readonly turns: Turns = new Turns();
+  private readonly mutex: Mutex = new Mutex();
 
   private constructor(
     private readonly state: State,
@@ -87,12 +93,12 @@ export class TrainedModel {
   }
 
   save(path: string): Promise<void> {
-    return this.turns.take(() => saveState(path, this.state, this.controls));
+    return this.mutex.run(() => saveState(path, this.state, this.controls));
   }
 
   /** The best first, without what the reader has read. */
   recommend(query: schemas.RecommendQuery = {}): Promise<Recommendation[]> {
-    return this.turns.take(() => this.answers.recommend(parseOptions('', schemas.recommendSchema, query)));
+    return this.mutex.run(() => this.answers.recommend(parseOptions('', schemas.recommendSchema, query)));
   }
 
   /** Every candidate, the best first. */
@@ -103,20 +109,20 @@ export class TrainedModel {
 
   /** Quicker than one by one. A query with a mistake gets its error in place of a result. */
   rankEach(queries: readonly schemas.RankQuery[]): Promise<(Recommendation[] | Error)[]> {
-    return this.turns.take(() => this.answers.rankEach(queries));
+    return this.mutex.run(() => this.answers.rankEach(queries));
   }
 
   similar(query: schemas.SimilarQuery): Promise<(ArticleSummary & { score: number })[]> {
-    return this.turns.take(() => this.answers.similar(parseOptions('', schemas.similarSchema, query)));
+    return this.mutex.run(() => this.answers.similar(parseOptions('', schemas.similarSchema, query)));
   }
 
   explain(query: schemas.ExplainQuery): Promise<Explanation> {
-    return this.turns.take(() => this.answers.explain(parseOptions('', schemas.explainSchema, query)));
+    return this.mutex.run(() => this.answers.explain(parseOptions('', schemas.explainSchema, query)));
   }
 
   /** An article with a known id is replaced. Gives them back, each with the time that it got. */
   addArticles(articles: readonly schemas.NewArticle[]): Promise<schemas.NewArticle[]> {
-    return this.turns.take(async () => {
+    return this.mutex.run(async () => {
       const { shelf } = this.state;
       const now = Date.now();
       const records = new Map<string, ArticleRecord>();
@@ -143,14 +149,14 @@ export class TrainedModel {
   /** They are no longer recommended, and still count in histories. */
   removeArticles(ids: readonly string[]): Promise<void> {
     const { shelf } = this.state;
-    return this.turns.take(() => shelf.rowsOf(ids, 'id').forEach((row) => shelf.hidden.add(row)));
+    return this.mutex.run(() => shelf.rowsOf(ids, 'id').forEach((row) => shelf.hidden.add(row)));
   }
 
   /** A click is in its reader's history at once. Everything else follows after the model's delay. */
   record(events: readonly schemas.ReaderEvent[]): Promise<void> {
     const { state } = this;
     const { shelf, readers, feedback } = state;
-    return this.turns.take(() => {
+    return this.mutex.run(() => {
       const checked = parseOptions('events', z.array(schemas.feedbackSchema), events).map((event, at) => ({
         ...event,
         time: event.time.getTime(),
@@ -170,7 +176,7 @@ export class TrainedModel {
   /** Drops a reader's id, history and feedback. What they added to an article's counts stays, unnamed. */
   eraseReader(id: string): Promise<void> {
     const { readers, main, feedback } = this.state;
-    return this.turns.take(() => {
+    return this.mutex.run(() => {
       const reader = readers.find(id);
       if (reader < 0) return;
       readers.erase(reader);
@@ -182,7 +188,7 @@ export class TrainedModel {
   /** Writes a MIND submission for a data set's last log, and gives its number of impressions. The data's articles are added. */
   predict(data: string, out: string, options: ReadOptions = {}): Promise<number> {
     const controls = { ...this.controls, onProgress: options.onProgress, signal: options.signal };
-    return this.turns.take(() =>
+    return this.mutex.run(() =>
       writePredictions(
         this.state,
         (records) => this.place(records, controls),

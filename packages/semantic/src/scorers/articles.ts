@@ -7,7 +7,7 @@ import { rowsAgainst, type Measure } from './pairs';
 import { countClicks } from './profiles';
 
 const AGGREGATES = ['mean', 'best'] as const;
-const MOST_REACHED = 200;
+const MAX_REACHED = 200;
 
 /** Two articles' nodes, and the measure between the candidate's i-th and the clicked one's j-th. */
 interface Table {
@@ -69,7 +69,7 @@ function neighbourhoods(
   hops: number,
   costOf?: (from: number, to: number) => number,
 ): Reach {
-  return new Reach({ offsets: graph.offsets, values: graph.tails }, { hops, nodes: MOST_REACHED }, costOf);
+  return new Reach({ offsets: graph.offsets, values: graph.tails }, { hops, nodes: MAX_REACHED }, costOf);
 }
 
 /** |N(a) ∩ N(b)|, where N is a node and its neighbours. */

@@ -6,7 +6,7 @@ import { Tally, type Terms } from '../tally';
 import { preferencesOf, unitWeights } from './context';
 
 /** Clustering takes cubic time, so only the concepts that most readers have are in a layer. */
-const MOST_CONCEPTS = 400;
+const MAX_CONCEPTS = 400;
 const NONE = new Int32Array();
 
 /** A vector's part in each layer: its concepts' places there, and its weights scaled to length 1. */
@@ -35,7 +35,7 @@ function profilesOf({ concepts, data: { train } }: Sources, historyLength: numbe
 async function findLayers(profiles: Terms[], size: number, count: number): Promise<number[][]> {
   const readers = new Int32Array(size);
   for (const { nodes } of profiles) for (const node of nodes) readers[node]++;
-  const concepts = topIndices(readers, MOST_CONCEPTS).filter((node) => readers[node] > 0);
+  const concepts = topIndices(readers, MAX_CONCEPTS).filter((node) => readers[node] > 0);
   if (concepts.length < 2) return concepts.map((node) => [node]);
   const places = new Map(concepts.map((node, place) => [node, place]));
   const products = concepts.map(() => concepts.map(() => 0));

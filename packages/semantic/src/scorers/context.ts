@@ -1,5 +1,5 @@
 // Cantador's context-aware model: equations 3 and 4.
-import { remembered } from '@newsloom/core';
+import { memoize } from '@newsloom/core';
 import type { Component, Reader } from '../scorer';
 import type { Space } from '../sources/space';
 import { Tally } from '../tally';
@@ -8,7 +8,7 @@ import { addFeedback, cosineJudge, frequencyIdf, type Weighting } from './profil
 /** An article's weights, scaled so that its largest is 1. */
 export function unitWeights(space: Space): Weighting {
   const weighting = frequencyIdf(space);
-  return remembered((article) => {
+  return memoize((article) => {
     const { nodes, weights } = weighting(article);
     const largest = Math.max(...Array.from(weights));
     return { nodes, weights: Array.from(weights, (weight) => weight / largest || 0) };

@@ -1,5 +1,5 @@
 // Each of an article's nodes against each of the reader's: equations 16 to 20, 31 to 33, and 39 to 44.
-import { remembered } from '@newsloom/core';
+import { memoize } from '@newsloom/core';
 import { reasonOf, type Component, type Scorer } from '../scorer';
 import type { Space } from '../sources/space';
 import { Tally } from '../tally';
@@ -11,7 +11,7 @@ export type Measure = (node: number) => (other: number) => number;
 
 /** For one of an article's nodes, its measure with each of the reader's. */
 export function rowsAgainst(own: readonly number[], measure: Measure): (node: number) => number[] {
-  return remembered((node) => own.map(measure(node)));
+  return memoize((node) => own.map(measure(node)));
 }
 
 /** Keeps the `count` highest of the values, in falling order. */

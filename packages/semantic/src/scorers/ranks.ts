@@ -1,5 +1,5 @@
 // The reader gives each concept a worth, and an article sums the worth of its own: equations 27 to 30.
-import { groupByKey, listAt, remembered } from '@newsloom/core';
+import { groupByKey, listAt, memoize } from '@newsloom/core';
 import { reasonOf, type Component, type Judge } from '../scorer';
 import type { Space } from '../sources/space';
 import { Tally, type Terms } from '../tally';
@@ -25,7 +25,7 @@ function sumJudge(
 
 /** Each of an article's concepts once, and with `isExtended` their neighbours too. */
 function presence(space: Space, isExtended: boolean = false): (article: number) => Terms {
-  return remembered((article) => {
+  return memoize((article) => {
     const own = Array.from(space.counts(article).nodes);
     const nodes = isExtended ? [...new Set([...own, ...own.flatMap(space.neighbours)])] : own;
     return { nodes, weights: nodes.map(() => 1) };
@@ -82,7 +82,7 @@ export const hierarchicalMatch: Component = {
     const [above, below] = [
       [1, parent, grandparent],
       [1, child, grandchild],
-    ].map((scores) => remembered((node) => matches(node, scores)));
+    ].map((scores) => memoize((node) => matches(node, scores)));
     return (reader) => {
       const own = countClicks(clicks, space, reader).nodes;
       const total = own.reduce((sum, node) => sum + clicks.values[node], 0) || 1;
@@ -151,7 +151,7 @@ export const domainImportance: Component = {
           queue.push(other);
         }
       }
-      const worthOf = remembered((node) => {
+      const worthOf = memoize((node) => {
         const distance = domain.has(node) ? hops[domain.values[node]] : -1;
         if (distance < 0) return 0;
         const rank =

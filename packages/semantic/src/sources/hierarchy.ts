@@ -21,7 +21,7 @@ export const PARENT_RELATIONS = [
   'instance hypernym',
 ];
 const CHILD_RELATION = 'narrower';
-const MOST_ANCESTORS = 64;
+const MAX_ANCESTORS = 64;
 
 /** An IRI's last part. */
 export function localName(id: string): string {
@@ -85,7 +85,7 @@ export class Hierarchy {
 
   constructor(graph: Graph, parentRelations: readonly string[]) {
     this.parents = parentsIn(graph, parentRelations);
-    this.ancestors = new Reach(this.parents, { hops: Infinity, nodes: MOST_ANCESTORS });
+    this.ancestors = new Reach(this.parents, { hops: Infinity, nodes: MAX_ANCESTORS });
     this.depths = depthsOf(this.parents);
     this.height = 1 + this.depths.reduce((most, depth) => Math.max(most, depth), 0);
   }

@@ -4,7 +4,7 @@ import {
   listCount,
   ListsBuilder,
   range,
-  remembered,
+  memoize,
   take,
   type Graph,
   type Lists,
@@ -13,7 +13,7 @@ import type { Terms } from '../tally';
 import { Hierarchy } from './hierarchy';
 
 /** Of a hub's edges, those to the rarest nodes are kept. */
-const MOST_EDGES = 50;
+const MAX_EDGES = 50;
 
 export interface SpaceInputs {
   kind: 'concept' | 'synset';
@@ -31,12 +31,12 @@ function withoutHubs(graph: Graph, inDegrees: Int32Array): Graph {
   const kept = new ListsBuilder();
   for (let node = 0; node < offsets.length - 1; node++) {
     const [first, count] = [offsets[node], offsets[node + 1] - offsets[node]];
-    if (count <= MOST_EDGES) for (let edge = first; edge < first + count; edge++) kept.push(edge);
+    if (count <= MAX_EDGES) for (let edge = first; edge < first + count; edge++) kept.push(edge);
     else {
       const byRarity = range(count).sort(
         (left, right) => inDegrees[tails[first + left]] - inDegrees[tails[first + right]] || left - right,
       );
-      for (const edge of byRarity.subarray(0, MOST_EDGES)) kept.push(first + edge);
+      for (const edge of byRarity.subarray(0, MAX_EDGES)) kept.push(first + edge);
     }
     kept.endList();
   }
@@ -80,10 +80,10 @@ export class Space {
     for (const article of fittable)
       for (const node of new Set(listAt(mentions, article))) this.frequencies[node]++;
     const { offsets, tails } = (this.graph = withoutHubs(graph, this.inDegrees));
-    this.neighbours = remembered((node) =>
+    this.neighbours = memoize((node) =>
       [...new Set(tails.subarray(offsets[node], offsets[node + 1]))].filter((tail) => tail !== node),
     );
-    this.counts = remembered((article) => {
+    this.counts = memoize((article) => {
       const counts = new Map<number, number>();
       for (const node of listAt(mentions, article)) counts.set(node, (counts.get(node) ?? 0) + 1);
       return { nodes: [...counts.keys()], weights: [...counts.values()] };

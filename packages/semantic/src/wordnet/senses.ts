@@ -3,7 +3,7 @@ import {
   InputError,
   ListsBuilder,
   range,
-  remembered,
+  memoize,
   Stage,
   type Controls,
   type Lists,
@@ -21,7 +21,7 @@ const PARTS: Record<string, PartOfSpeech | undefined> = {
 const TITLES_PER_SLICE = 256;
 const TITLES_TO_TELL = 2000;
 /** WordNet knows about four in five of the longer words of English headlines, and one in seven of Danish ones. */
-const LEAST_KNOWN_SHARE = 0.45;
+const MIN_KNOWN_SHARE = 0.45;
 
 /** WordNet has words that other languages spell alike, so it would score their text, and give noise. */
 export function checkEnglish(titles: readonly string[], wordNet: WordNet): void {
@@ -32,7 +32,7 @@ export function checkEnglish(titles: readonly string[], wordNet: WordNet): void 
       PARTS_OF_SPEECH.some((part) => wordNet.sensesOf(lemma, part).length > 0),
     );
   const share = words.filter(isKnown).length / words.length;
-  if (share < LEAST_KNOWN_SHARE)
+  if (share < MIN_KNOWN_SHARE)
     throw new InputError(
       `It needs English titles, and WordNet knows only ${Math.round(100 * share)}% of the words of these.`,
     );
@@ -77,7 +77,7 @@ export async function synsetsIn(
     return { synsets: earlier.synsets, savedSeconds: earlier.seconds };
   const began = performance.now();
   const tag = await (tagger ??= loadTagger());
-  const signature = remembered(
+  const signature = memoize(
     (synset) => new Set(tokenize(`${wordNet.words(synset)} ${wordNet.gloss(synset)}`)),
   );
   const synsets = new ListsBuilder();

@@ -1,4 +1,4 @@
-import { listAt, remembered } from '@newsloom/core';
+import { listAt, memoize } from '@newsloom/core';
 import { Hierarchy, PARENT_RELATIONS } from '../sources/hierarchy';
 import { WordNet } from './wordnet';
 
@@ -6,7 +6,7 @@ export const MEASURES = ['wu-palmer', 'leacock-chodorow', 'resnik', 'lin', 'jian
 export type MeasureName = (typeof MEASURES)[number];
 
 /** Jiang and Conrath's measure is infinite for equal synsets. */
-const MOST_JIANG_CONRATH = 2;
+const MAX_JIANG_CONRATH = 2;
 const VERB = 1;
 
 let loading: Promise<SynsetSimilarity> | undefined;
@@ -27,7 +27,7 @@ export class SynsetSimilarity {
     const { parts, tagCounts, graph } = wordNet;
     const { parents } = (this.hierarchy = new Hierarchy(graph, PARENT_RELATIONS));
     const isOpen = new Uint8Array(parts.length);
-    this.longest = remembered((synset) => {
+    this.longest = memoize((synset) => {
       isOpen[synset] = 1;
       const edges = listAt(parents, synset).reduce(
         (most, parent) => (isOpen[parent] ? most : Math.max(most, 1 + this.longest(parent))),
@@ -82,7 +82,7 @@ export class SynsetSimilarity {
     if (measure === 'lin') return a === b ? 1 : (2 * this.subsumerContent(b)) / (content[a] + content[b]);
     if (measure === 'jiang-conrath')
       return Math.min(
-        MOST_JIANG_CONRATH,
+        MAX_JIANG_CONRATH,
         1 / Math.max(0, content[a] + content[b] - 2 * this.subsumerContent(b)),
       );
     const { ancestors } = this.hierarchy;

@@ -1,5 +1,0 @@
-/** Computes each key's value once. */
-export function remembered<Value, Key = number>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => known.getOrInsertComputed(key, compute);
-}

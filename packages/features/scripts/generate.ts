@@ -1,0 +1,3 @@
+import { writeSourceId } from '../../../tools/source-id';
+
+writeSourceId('FEATURE_CODE_ID');

@@ -1,0 +1,68 @@
+import {
+  InputError,
+  toVectors,
+  unitRows,
+  type Articles,
+  type Controls,
+  type NamedVectors,
+  type VectorsInput,
+  type Vectors,
+} from '@newsloom/core';
+import type { Chosen } from './kind';
+import type { FeatureJob } from './job';
+import type { TextInputs, TextVectors } from './text-embedders';
+
+export interface EmbeddedText {
+  /** Each of length 1, or zero. */
+  titles: Vectors;
+  words?: NamedVectors;
+  model?: unknown;
+}
+
+type Embedder = Chosen<TextInputs, TextVectors | Promise<TextVectors>>;
+
+function unitTitles({ choice }: Embedder, titles: VectorsInput, { ids }: Articles): Vectors {
+  const what = `The text embedder ${choice.name}`;
+  const vectors = toVectors(titles, what);
+  if (vectors.rows !== ids.length)
+    throw new InputError(`${what} gave ${vectors.rows} vectors for ${ids.length} articles.`);
+  return unitRows(vectors);
+}
+
+export async function inferText(
+  embedder: Embedder,
+  model: unknown,
+  articles: Articles,
+  controls: Controls,
+): Promise<Vectors> {
+  const { kind, choice } = embedder;
+  if (!kind.infer)
+    throw new InputError(
+      `The text embedder ${choice.name} has no infer, so this model cannot take new articles.`,
+    );
+  return unitTitles(
+    embedder,
+    await kind.infer({ model: model as never, articles, controls }, choice),
+    articles,
+  );
+}
+
+export function embedText(job: FeatureJob, embedder: Embedder): Promise<EmbeddedText> {
+  const {
+    catalogue: { articles },
+    fittable,
+  } = job.data;
+  return job.stage(
+    'titles',
+    [embedder],
+    [articles.titles, articles.categories, articles.categoryNames, fittable],
+    async () => {
+      const { titles, words, model } = await embedder.build({ articles, fittable, controls: job.controls });
+      return {
+        titles: unitTitles(embedder, titles, articles),
+        words: words && { names: words.names, vectors: toVectors(words.vectors, 'Word vectors') },
+        model,
+      };
+    },
+  );
+}

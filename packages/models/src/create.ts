@@ -1,0 +1,69 @@
+import { checkChoice, checkInteger, type Recommender } from '@newsloom/core';
+import * as tf from '@tensorflow/tfjs-core';
+import type { ModelOptions } from './model';
+import { ModelSpec } from './neural/model-spec';
+import { NeuralRecommender } from './neural/neural-recommender';
+import { resolveSettings, type NeuralOverrides, type NeuralSettings } from './neural/settings';
+import { type Choice } from '@newsloom/features';
+import { Registry, type Parts } from './parts/registry';
+import { PRESETS } from './presets';
+
+export type PresetName = keyof typeof PRESETS;
+
+export const LIVE_MODEL = 'nrteh-live';
+
+export function isPreset(name: string): name is PresetName {
+  return Object.hasOwn(PRESETS, name);
+}
+
+/** A preset's settings in full, after each layer of overrides. */
+export function settingsOf(
+  preset: PresetName,
+  layers: NeuralOverrides[] = [],
+  parts?: Parts | readonly Parts[],
+): NeuralSettings {
+  return resolveSettings([PRESETS[preset], ...layers], new Registry(parts));
+}
+
+/** The model that a live one wraps, from its option `content`. */
+export function contentChoice(content: unknown): Choice {
+  return { name: 'nrteh', ...(typeof content === 'string' ? { name: content } : (content as object)) };
+}
+
+/** Any model with every default filled in, so that it stays the same model when defaults change. */
+export function resolveModel({ name, ...given }: Choice, registry: Registry): Choice {
+  checkChoice('model', name, registry.modelNames);
+  if (isPreset(name)) return { name, ...resolveSettings([PRESETS[name], given], registry) };
+  const choice = registry.check('model', { ...given, name });
+  return name === LIVE_MODEL
+    ? { ...choice, content: resolveModel(contentChoice(choice.content), registry) }
+    : choice;
+}
+
+export function buildModel(choice: Choice, registry: Registry, options: ModelOptions): Recommender {
+  const { name, ...settings } = choice;
+  if (isPreset(name))
+    return new NeuralRecommender(new ModelSpec(settings as NeuralSettings, registry, options));
+  const create = (inner: Choice): Recommender => buildModel(resolveModel(inner, registry), registry, options);
+  return registry.choose('model', choice, options.seed).build({ tf, create, backend: options.backend });
+}
+
+export interface RecommenderOptions extends Partial<ModelOptions>, NeuralOverrides {
+  /** Your own kinds of parts and models, which can then be chosen by name. */
+  parts?: Parts | readonly Parts[];
+  /** The options of a model that is no preset. */
+  [option: string]: unknown;
+}
+
+/** Every name and option is checked here, before anything is trained. */
+export function createRecommender(
+  name: PresetName | (string & {}),
+  { seed = 1, cacheFolder, backend, parts, ...overrides }: RecommenderOptions = {},
+): Recommender {
+  const registry = new Registry(parts);
+  return buildModel(resolveModel({ ...overrides, name }, registry), registry, {
+    seed: checkInteger('seed', seed, 0),
+    cacheFolder,
+    backend,
+  });
+}

@@ -1,0 +1,16 @@
+export { TfIdfRecommender } from './baselines/tf-idf';
+export type { Checks } from './contract/checks';
+export { partContract } from './contract/parts';
+export { recommenderContract } from './contract/recommender';
+export * from './create';
+export { CODE_ID } from './generated/source-id';
+export * from './listing';
+export * from './live/click-counts';
+export * from './live/delayed-feedback';
+export * from './live/replay';
+export * from './live/trending';
+export type { ModelOptions } from './model';
+export { NETWORK_SLOTS } from './neural/network';
+export * from './neural/retrieval';
+export type { NeuralOverrides, NeuralSettings } from './neural/settings';
+export { Registry, SAFE_NAME, SLOTS, type Parts, type Slot } from './parts/registry';

@@ -1,0 +1,128 @@
+import { checkChoice, InputError, quote, parseOptions } from '@newsloom/core';
+import { z } from 'zod';
+import { MODELS } from '../baselines';
+import {
+  GRAPH_EMBEDDERS,
+  TEXT_EMBEDDERS,
+  CLUSTERERS,
+  REDUCERS,
+  type Choice,
+  type Chosen,
+  type Kind,
+  type Kinds,
+} from '@newsloom/features';
+import { PRESETS } from '../presets';
+import { NEWS_ENCODERS } from './news-encoders';
+import { PREDICTORS } from './predictors';
+import { USER_ENCODERS } from './user-encoders';
+
+const BUILT_IN = {
+  newsEncoders: NEWS_ENCODERS,
+  userEncoders: USER_ENCODERS,
+  predictors: PREDICTORS,
+  textEmbedders: TEXT_EMBEDDERS,
+  reducers: REDUCERS,
+  clusterers: CLUSTERERS,
+  graphEmbedders: GRAPH_EMBEDDERS,
+  models: MODELS,
+};
+
+type Groups = typeof BUILT_IN;
+type Group = keyof Groups;
+
+/** Kinds of a user's own, by name. A module's exports can serve as they are. */
+export type Parts = Partial<Groups>;
+
+/** The places in a neural model that can be filled by name. */
+export const SLOTS = [
+  'newsEncoder',
+  'userEncoder',
+  'predictor',
+  'textEmbedder',
+  'reducer',
+  'clusterer',
+  'graphEmbedder',
+] as const;
+export type Slot = (typeof SLOTS)[number];
+
+type Place = Slot | 'model';
+type KindAt<At extends Place> = Groups[`${At}s`][string];
+export type ChosenAt<At extends Place> = Chosen<
+  Parameters<KindAt<At>['build']>[0],
+  ReturnType<KindAt<At>['build']>
+>;
+
+/** Names go into file names. */
+export const SAFE_NAME = /^\w[\w.=-]{0,63}$/;
+
+export function labelOf(place: Place): string {
+  return place.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+export function schemaOf({ options, defaults = {} }: Kind<never, unknown>): z.ZodObject {
+  const like = (value: unknown): z.ZodType =>
+    z
+      .unknown()
+      .refine(
+        (given) => value === null || value === undefined || typeof given === typeof value,
+        `Expected a ${typeof value}`,
+      )
+      .default(value);
+  const shape =
+    options?.shape ?? Object.fromEntries(Object.entries(defaults).map(([key, value]) => [key, like(value)]));
+  return z.strictObject(Object.fromEntries(Object.entries(shape).filter(([key]) => key !== 'seed')));
+}
+
+/** Our kinds, and any of a user's. */
+export class Registry {
+  private readonly groups: Record<Group, Kinds<never, unknown>> = { ...BUILT_IN };
+
+  constructor(parts: Parts | readonly Parts[] = []) {
+    for (const own of [parts].flat()) this.add(own);
+  }
+
+  get modelNames(): string[] {
+    return Object.keys({ ...PRESETS, ...this.groups.models });
+  }
+
+  kinds(place: Place): Kinds<never, unknown> {
+    return this.groups[`${place}s`];
+  }
+
+  /** The choice with every default filled in. */
+  check(place: Place, { name, ...given }: Choice): Choice {
+    const kinds = this.kinds(place);
+    const kind = kinds[checkChoice(labelOf(place), name, Object.keys(kinds))];
+    return { name, ...parseOptions(place === 'model' ? name : place, schemaOf(kind), given) };
+  }
+
+  choose<At extends Place>(place: At, choice: Choice, seed: number): ChosenAt<At> {
+    const { name, ...options } = choice;
+    const kind = this.kinds(place)[name];
+    const isCacheable = Object.hasOwn(BUILT_IN[`${place}s`], name) && options.path === undefined;
+    return {
+      kind,
+      choice,
+      isCacheable,
+      build: (inputs: never) => kind.build(inputs, { ...options, seed }),
+    } as ChosenAt<At>;
+  }
+
+  private add(parts: Parts): void {
+    const groups = (Object.keys(BUILT_IN) as Group[]).filter((group) => parts[group]);
+    if (groups.length === 0)
+      throw new InputError(`Expected parts under one of these names: ${Object.keys(BUILT_IN).join(', ')}.`);
+    for (const group of groups) {
+      const taken = group === 'models' ? this.modelNames : Object.keys(this.groups[group]);
+      for (const [name, kind] of Object.entries(parts[group] ?? {})) {
+        if (!SAFE_NAME.test(name) || taken.some((other) => other.toLowerCase() === name.toLowerCase()))
+          throw new InputError(
+            `In ${group}, ${quote(name)} needs a name of its own, made of letters, digits and . _ = -.`,
+          );
+        if (typeof kind?.build !== 'function')
+          throw new InputError(`${group}.${name} needs a function build(inputs, options).`);
+      }
+      this.groups[group] = { ...this.groups[group], ...parts[group] };
+    }
+  }
+}
