@@ -4,7 +4,7 @@ import { tripleSets } from '@newsloom/kg-embed';
 import type { AnyPart } from '@newsloom/layers';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Features } from '@newsloom/features';
+import type { Features } from '@newsloom/models';
 import type { Batch, Network } from '../../packages/models/src/neural/network';
 import type { NeuralSettings } from '../../packages/models/src/neural/settings';
 

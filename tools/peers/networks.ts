@@ -1,5 +1,5 @@
 // Trains one of our networks on prepared batches. Usage: node networks.mjs TASK.json
-import { loadArtifact, Random, saveArtifact, type Impressions, type Lists } from '@newsloom/core';
+import { distinctOf, loadArtifact, Random, saveArtifact, type Impressions, type Lists } from '@newsloom/core';
 import { readDataset, splitDataset } from '@newsloom/datasets';
 import { enableFastMath } from '@newsloom/kernels';
 import { Adam } from '@newsloom/layers';
@@ -8,7 +8,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { dirname, join } from 'node:path';
 import { loadTensorflow } from '../../apps/bench/src/experiment/backend';
 import { settingsOf, type PresetName } from '../../packages/models/src/create';
-import { toFeatures, type Features } from '@newsloom/features';
+import { toFeatures, type Features } from '../../packages/models/src/parts/inputs';
 import { ModelSpec } from '../../packages/models/src/neural/model-spec';
 import type { Batch, Network } from '../../packages/models/src/neural/network';
 import { informativeImpressions, sampleCandidates } from '../../packages/models/src/neural/sampling';
@@ -58,7 +58,13 @@ function build(features: Features): Network {
 async function prepare(): Promise<number[]> {
   const split = splitDataset(await readDataset(task.input));
   const { train } = split;
-  const { features } = await spec.features(split, { threads });
+  const { computed } = (await spec.fitFeatures(split, { threads })).features;
+  const inputs = {
+    ...split,
+    articles: split.catalogue.articles,
+    readers: distinctOf(train.readers).distinct,
+  };
+  const features = toFeatures(inputs, computed, spec.used);
   await useSimdBackend({ threads });
   const network = build(features);
   const [impressions, random] = [informativeImpressions(train), new Random(seed)];

@@ -3,7 +3,8 @@ import { readDataset } from '@newsloom/datasets';
 import { join } from 'node:path';
 import type { NeuralRecommender } from '../../packages/models/src/neural/neural-recommender';
 import { Registry } from '../../packages/models/src/parts/registry';
-import { saveState, trainState } from '../../packages/recommender/src/serving/state';
+import { saveState } from '../../packages/recommender/src/model-file';
+import { trainState } from '../../packages/recommender/src/training';
 import { PEERS_FOLDER } from './install';
 import type { Job } from './jobs';
 import { readMatrix, type Task } from './task';
@@ -40,7 +41,7 @@ const top: Job = async ({ runner, data, size }) => {
   const state = await trainState({ name: 'nrteh' }, dataset, new Registry(), options, {});
   const path = join(PEERS_FOLDER, 'work', 'nrteh.model');
   await saveState(path, state, {});
-  const model = state.main.recommender as NeuralRecommender;
+  const model = state.model.vectors as NeuralRecommender;
   const articles = await model.vectorsOf(range(ids.length));
   const chosen = range(log.ids.length)
     .filter((at) => listAt(log.histories, at).length > 0)

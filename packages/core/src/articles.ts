@@ -1,6 +1,6 @@
-// Reading and changing a catalogue's articles.
+// Reading a catalogue's articles.
 import type { Articles, Catalogue } from './dataset';
-import { entriesOf, listAt, placeLists, selectLists, type Lists } from './lists';
+import { entriesOf, listAt, selectLists, type Lists } from './lists';
 
 export interface Mention {
   id: string;
@@ -31,36 +31,6 @@ export function selectArticles(articles: Articles, rows: Int32Array): Articles {
     surfaceForms: formsAt(selectLists(entriesOf(articles.entities), rows), articles.surfaceForms),
     publishedAt: Float64Array.from(rows, (row) => articles.publishedAt[row]),
     describedCount: rows.length,
-  };
-}
-
-/** A copy with each of `changed` at its place in `rows`, which may lie past the end. */
-export function placeArticles(old: Articles, changed: Articles, rows: Int32Array): Articles {
-  const place = <Value>(column: ArrayLike<Value>, values: ArrayLike<Value>): Value[] => {
-    const placed = Array.from(column);
-    rows.forEach((row, at) => (placed[row] = values[at]));
-    return placed;
-  };
-  const [own, others] = [old, changed].map(({ entities, surfaceForms }) =>
-    formsAt(entriesOf(entities), surfaceForms),
-  );
-  const later = entriesOf(changed.entities);
-  const entries = placeLists(
-    entriesOf(old.entities),
-    { ...later, values: later.values.map((entry) => own.length + entry) },
-    rows,
-  );
-  const ids = place(old.ids, changed.ids);
-  return {
-    ids,
-    titles: place(old.titles, changed.titles),
-    abstracts: place(old.abstracts ?? old.ids.map(() => ''), changed.abstracts ?? changed.ids.map(() => '')),
-    categories: placeLists(old.categories, changed.categories, rows),
-    categoryNames: changed.categoryNames,
-    entities: placeLists(old.entities, changed.entities, rows),
-    surfaceForms: formsAt(entries, own.concat(others)),
-    publishedAt: Float64Array.from(place(old.publishedAt, changed.publishedAt)),
-    describedCount: ids.length,
   };
 }
 

@@ -2,11 +2,14 @@ import { createHash } from 'node:crypto';
 import { open, type FileHandle } from 'node:fs/promises';
 import { explainFileError, InputError } from './errors';
 import { writeAtomically, type WriteOptions } from './files';
+import { growableArray } from './growing';
 
 /** What a stored file holds, and which layout of it. */
 export interface ArtifactFormat {
   kind: string;
   version: number;
+  /** By an earlier version: what turns its content into the next version's. */
+  migrations?: Record<number, (content: never) => unknown>;
 }
 
 const MAGIC = 'NEWSLOOM';
@@ -42,7 +45,9 @@ function* encode(format: ArtifactFormat, value: unknown): Generator<Uint8Array> 
     arrays.push({ type, length });
     return { $array: views.push(item) - 1 };
   });
-  const header = Buffer.from(JSON.stringify({ ...format, arrays, content } satisfies Header));
+  const header = Buffer.from(
+    JSON.stringify({ kind: format.kind, version: format.version, arrays, content } satisfies Header),
+  );
   const prefix = Buffer.alloc(PREFIX_BYTES, MAGIC);
   prefix.writeUInt32LE(header.length, MAGIC.length);
   yield* [prefix, header];
@@ -88,13 +93,13 @@ async function decode(file: FileHandle, path: string, format: ArtifactFormat): P
   const damaged = new InputError(`${path}: the file is damaged or cut short.`);
   const hash = createHash('sha256');
   let bytesLeft = (await file.stat()).size;
-  const read = async <View extends ArrayBufferView>(
+  const read = async <View extends InstanceType<(typeof ARRAY_TYPES)[ArrayType]>>(
     Type: { new (length: number): View; BYTES_PER_ELEMENT: number },
     length: number,
   ): Promise<View> => {
     bytesLeft -= length * Type.BYTES_PER_ELEMENT;
     if (!(bytesLeft >= 0 && length >= 0)) throw damaged;
-    const view = new Type(length);
+    const view = growableArray(Type, length);
     for (const piece of pieces(view)) hash.update((await file.read(piece, 0, piece.length)).buffer);
     return view;
   };
@@ -109,7 +114,7 @@ async function decode(file: FileHandle, path: string, format: ArtifactFormat): P
   try {
     header = JSON.parse(headerText) as Header;
     for (const { type, length } of header.arrays)
-      arrays.push(await read<ArrayBufferView>(ARRAY_TYPES[type], length));
+      arrays.push(await read(ARRAY_TYPES[type] as typeof Uint8Array, length));
   } catch {
     throw damaged;
   }
@@ -117,12 +122,15 @@ async function decode(file: FileHandle, path: string, format: ArtifactFormat): P
   if (!expected.equals(await read(Uint8Array, CHECKSUM_BYTES))) throw damaged;
   if (header.kind !== format.kind)
     throw new InputError(`${path}: expected ${format.kind}, found ${header.kind}.`);
-  if (header.version !== format.version) {
+  if (header.version !== format.version && !format.migrations?.[header.version]) {
     throw new InputError(
       `${path}: saved in ${format.kind} format ${header.version}, and this release reads format ${format.version}. Upgrade newsloom.`,
     );
   }
-  return withArrays(JSON.parse(header.content), arrays);
+  let content = withArrays(JSON.parse(header.content), arrays);
+  for (let version = header.version; version < format.version; version++)
+    content = format.migrations?.[version](content as never);
+  return content;
 }
 
 export async function loadArtifact<Value>(path: string, format: ArtifactFormat): Promise<Value> {

@@ -19,6 +19,8 @@ export interface Articles {
   publishedAt: Float64Array;
   /** Rows from here on stand for unknown articles: a log names them, and nothing describes them. */
   describedCount: number;
+  /** The rows of articles that were withdrawn. They count in histories, and are not recommended. */
+  removed?: readonly number[];
 }
 
 /** All that is known apart from clicks. */
@@ -70,6 +72,8 @@ export interface Impressions extends Requests {
    * outside any, and nobody was shown a sampled negative. Read it with `feedbackOf`.
    */
   feedback?: FeedbackLog;
+  /** In a log with both kinds: 1 for a click with sampled negatives, 0 for an impression that was shown. */
+  isSampled?: Uint8Array;
 }
 
 /** Likes and dislikes, one at each index. */
@@ -81,6 +85,13 @@ export interface Reactions {
   values: Int32Array;
 }
 
+/** What each reader has read, oldest first. */
+export interface ReaderHistories {
+  articles: Lists;
+  /** For each of `articles.values`; -Infinity where the time is unknown. */
+  times: Float64Array;
+}
+
 export interface Dataset {
   name: string;
   generated: boolean;
@@ -90,6 +101,8 @@ export interface Dataset {
    */
   candidates: 'shown' | 'sampled' | 'grouped';
   reactions?: Reactions;
+  /** At the end of the log, where it has every click's own time. Otherwise they follow from the impressions. */
+  histories?: ReaderHistories;
   catalogue: Catalogue;
   readerIds: readonly string[];
   /** The labelled logs, in the order train, validation, test. */

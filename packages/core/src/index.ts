@@ -4,6 +4,7 @@ export * from './dataset';
 export * from './errors';
 export * from './files';
 export * from './graph';
+export * from './growing';
 export * from './id-index';
 export * from './interfaces';
 export * from './lists';

@@ -45,45 +45,68 @@ export interface Shortlist {
 
 export type Eligibility = (article: number) => boolean;
 
-/** Only `fit` and `score` are required. */
-export interface Recommender {
-  /** Every reader gets the same scores. */
-  readonly ignoresHistory?: boolean;
-  /** Its scores draw on the titles' entities, so a path in the graph can be a reason. */
-  readonly usesEntities?: boolean;
-  /** The model that a live one wraps. */
-  readonly content?: Recommender;
-  /** After `fit`, where the model has any. */
-  readonly topics?: Topics;
-  /** How long feedback takes to reach `observe`. Default 60. */
-  readonly delaySeconds?: number;
-  /** Throws an InputError if the data lacks an input that the model cannot do without. `fit` does so too. */
-  check?(data: TrainingData): void | Promise<void>;
+/** A model: it scores articles for readers, and has no part in choosing or presenting them. */
+export interface Scorer {
   fit(data: TrainingData, controls?: Controls): Promise<FitReport>;
   /** One score for each of `requests.candidates.values`; higher is likelier to be clicked. */
   score(requests: Requests, controls?: Controls): Promise<Float32Array>;
-  /** The same scores, and 1 for each candidate that the model had anything to say about. */
-  scoreInDetail?(
+}
+
+/** A scorer that can be saved. */
+export interface Persistent {
+  /** What `restore` needs besides the catalogue: plain data and typed arrays. */
+  snapshot(controls?: Controls): unknown;
+  /** Takes the place of `fit`. The model keeps the snapshot, and may change it. */
+  restore(snapshot: never, catalogue: Catalogue, controls?: Controls): void | Promise<void>;
+}
+
+/** A scorer that takes articles after training. */
+export interface Updatable {
+  /** The articles at `rows` are new, or have changed. If it throws, the model is as it was. */
+  update(catalogue: Catalogue, rows: Int32Array, controls?: Controls): void | Promise<void>;
+}
+
+/** A scorer that learns from feedback as it comes. */
+export interface Live {
+  /** After `fit`, it is told of every impression, from the first of training on, once the delay has passed. */
+  observe(feedback: Feedback): void;
+  /** How long feedback takes to reach `observe`. Default 60. */
+  readonly delaySeconds?: number;
+  /** Drops what `observe` kept of one reader. */
+  forget?(reader: number): void;
+}
+
+/** A scorer with a vector for each article. */
+export interface VectorSearch {
+  vectorsOf(articles: Int32Array, controls?: Controls): Promise<Vectors>;
+  /** The best of the whole catalogue for one request, with their scores. */
+  top(request: Requests, count: number, isEligible: Eligibility, controls?: Controls): Promise<Shortlist>;
+  /** The articles that are most like one, with their cosines. */
+  similar(article: number, count: number, isEligible: Eligibility, controls?: Controls): Promise<Shortlist>;
+}
+
+/** What a scorer can tell of itself and its scores. */
+export interface Explainable {
+  /** Every reader gets the same scores. */
+  readonly ignoresHistory: boolean;
+  /** Its scores draw on the titles' entities, so a path in the graph can be a reason. */
+  readonly usesEntities: boolean;
+  /** After `fit`. */
+  readonly topics: Topics | undefined;
+  /** The scores, and 1 for each candidate that the model had anything to say about. */
+  scoreInDetail(
     requests: Requests,
     controls?: Controls,
   ): Promise<{ scores: Float32Array; hasOpinion: Uint8Array }>;
-  /** Makes it a live model. After `fit`, it is told of every impression, from the first of training on, once the delay has passed. */
-  observe?(feedback: Feedback): void;
-  /** Drops what `observe` kept of one reader. */
-  forget?(reader: number): void;
-  /** What `restore` needs besides the catalogue: plain data and typed arrays. Saving needs both. */
-  snapshot?(controls?: Controls): unknown;
-  /** Takes the place of `fit`. */
-  restore?(snapshot: never, catalogue: Catalogue, controls?: Controls): void | Promise<void>;
-  /** The articles at `rows` are new, or have changed. If it throws, the model is as it was. */
-  update?(catalogue: Catalogue, rows: Int32Array, controls?: Controls): void | Promise<void>;
-  /** The best of the whole catalogue for one request, where there is a quicker way than to score it all. */
-  top?(request: Requests, count: number, isEligible: Eligibility, controls?: Controls): Promise<Shortlist>;
-  /** The articles that are most like one, by the model's own vectors. */
-  similar?(article: number, count: number, isEligible: Eligibility, controls?: Controls): Promise<Shortlist>;
-  vectorsOf?(articles: Int32Array, controls?: Controls): Promise<Vectors>;
   /** The concepts behind an article's score for one of the requests, the weightiest first. */
-  explain?(requests: Requests, request: number, article: number): { labels: string[]; weight: number }[];
+  explain(requests: Requests, request: number, article: number): { labels: string[]; weight: number }[];
+}
+
+/** A scorer, with whichever of the other abilities it has. */
+export interface Recommender
+  extends Scorer, Partial<Persistent & Updatable & Live & VectorSearch & Explainable> {
+  /** Throws an InputError if the data lacks an input that the model cannot do without. `fit` does so too. */
+  check?(data: TrainingData): void | Promise<void>;
   /** Frees memory that garbage collection cannot. */
   dispose?(): void;
 }

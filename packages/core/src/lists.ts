@@ -200,15 +200,3 @@ export function concatLists(all: Lists[]): Lists {
   }
   return { offsets, values: toLists(all.map(({ values }) => values)).values };
 }
-
-/** How many rows a table of `count` has once `rows` are set. */
-export function countWith(count: number, rows: Int32Array): number {
-  return rows.reduce((most, row) => Math.max(most, row + 1), count);
-}
-
-/** A copy with each list of `changed` at its place in `rows`, which may lie past the end. */
-export function placeLists(old: Lists, changed: Lists, rows: Int32Array): Lists {
-  const sources = range(countWith(listCount(old), rows));
-  rows.forEach((row, at) => (sources[row] = listCount(old) + at));
-  return selectLists(concatLists([old, changed]), sources);
-}

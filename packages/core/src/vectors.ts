@@ -1,6 +1,6 @@
 import { InputError } from './errors';
 import type { IdIndex } from './id-index';
-import { countWith, listAt, listCount, ListsBuilder, placeLists, range, type Lists } from './lists';
+import { listAt, listCount, ListsBuilder, range, type Lists } from './lists';
 
 /** A row-major matrix: one vector a row. */
 export interface Vectors {
@@ -107,38 +107,6 @@ export function selectRows(vectors: Vectors, rows: ArrayLike<number>, room?: Flo
   return selected;
 }
 
-/** Buffers that `placeRows` made with room to spare, and how many values of each are in use. */
-const used: WeakMap<ArrayBufferLike, number> = new WeakMap();
-
-/** Like `placeLists`. Where rows are only appended, the result may share the old rows' memory. */
-export function placeRows(old: Vectors, changed: Vectors, rows: Int32Array): Vectors {
-  const { dimensions, data } = old;
-  const count = countWith(old.rows, rows);
-  const length = count * dimensions;
-  const fits =
-    used.get(data.buffer) === data.length &&
-    4 * length <= data.buffer.byteLength &&
-    rows.every((row) => row >= old.rows);
-  const buffer = fits ? data.buffer : new ArrayBuffer(4 * Math.ceil(1.125 * length));
-  const placed = { rows: count, dimensions, data: new Float32Array(buffer, 0, length) };
-  if (!fits) placed.data.set(data);
-  used.set(buffer, length);
-  rows.forEach((row, at) => rowOf(placed, row).set(rowOf(changed, at)));
-  return placed;
-}
-
-/** Like `placeLists`. */
-export function placeSparseRows(old: SparseVectors, changed: SparseVectors, rows: Int32Array): SparseVectors {
-  const [own, others] = [old, changed].map(({ offsets, weights }) => ({
-    offsets,
-    values: new Int32Array(weights.buffer, weights.byteOffset, weights.length),
-  }));
-  return {
-    ...placeLists(old, changed, rows),
-    weights: new Float32Array(placeLists(own, others, rows).values.buffer),
-  };
-}
-
 /** Copies each vector to the row that `index` has for its name. Gives how many have one. */
 export function copyNamedRows({ names, vectors }: NamedVectors, index: IdIndex, table: Vectors): number {
   const known = [...names.keys()].filter((row) => index.indexOf(names[row]) >= 0);
@@ -214,20 +182,24 @@ export function unitSums({ offsets, values, weights }: SparseVectors, groups: Li
   return { ...columns.build(), weights: sums.subarray(0, end) };
 }
 
-/** The positions of the `count` highest scores, best first; the earlier position wins a tie. */
+/** The positions of the `count` highest scores, best first. `compareTied` orders equal ones; by default the earlier wins. */
 export function topIndices(
   scores: ArrayLike<number>,
   count: number,
   isEligible?: (index: number) => boolean,
+  compareTied: (left: number, right: number) => number = (left, right) => left - right,
 ): number[] {
   const trim = (indices: number[]): number[] =>
-    indices.sort((left, right) => scores[right] - scores[left] || left - right).slice(0, count);
+    indices.sort((left, right) => scores[right] - scores[left] || compareTied(left, right)).slice(0, count);
   let best: number[] = [];
-  let threshold = -Infinity;
+  let [threshold, last] = [-Infinity, -1];
   for (let index = 0; index < scores.length && count > 0; index++) {
-    if (scores[index] > threshold && isEligible?.(index) !== false && best.push(index) >= 2 * count) {
+    const score = scores[index];
+    const isBetter = score > threshold || (score === threshold && last >= 0 && compareTied(index, last) < 0);
+    if (isBetter && isEligible?.(index) !== false && best.push(index) >= 2 * count) {
       best = trim(best);
-      threshold = scores[best[count - 1]];
+      last = best[count - 1];
+      threshold = scores[last];
     }
   }
   return trim(best);

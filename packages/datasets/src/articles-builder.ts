@@ -8,6 +8,7 @@ export interface ArticleRecord {
   subcategory?: string;
   entities?: readonly Mention[];
   publishedAt?: number;
+  removed?: boolean;
 }
 
 /** Categories are the same in any letter case. */
@@ -24,6 +25,7 @@ export class ArticlesBuilder {
   private readonly abstracts: string[] = [];
   private readonly surfaceForms: (readonly string[])[] = [];
   private readonly publishedAt: number[] = [];
+  private readonly removed: number[] = [];
   private readonly categories: ListsBuilder = new ListsBuilder();
   private readonly entities: ListsBuilder = new ListsBuilder();
 
@@ -66,11 +68,13 @@ export class ArticlesBuilder {
     abstract = '',
     entities = [],
     publishedAt = NaN,
+    removed,
     ...sections
   }: ArticleRecord): number {
     const [category, subcategory] = [sections.category, sections.subcategory].map(
       (name) => name && categoryName(name),
     );
+    if (removed) this.removed.push(this.titles.length);
     this.titles.push(title);
     this.abstracts.push(abstract);
     this.publishedAt.push(publishedAt);
@@ -106,6 +110,7 @@ export class ArticlesBuilder {
       categoryNames: this.categoryIndex.ids,
       entities: this.entities.build(),
       publishedAt: Float64Array.from(this.publishedAt),
+      ...(this.removed.length > 0 && { removed: this.removed }),
     };
   }
 }

@@ -4,7 +4,7 @@ export { isTruthFile, nearestLog, readSubmission, readTruth, type Labelled } fro
 export { listLine, writeMind, writeSubmission, writeTruth } from './mind/write';
 export { isFolderOrZip } from './folder';
 export { categoryName, type ArticleRecord } from './articles-builder';
-export { placeRecords, recordOf, sectionsOf } from './records';
+export { columnsOf, recordOf, sectionsOf } from './records';
 export { streamRequests, type RequestBatch } from './requests';
 export { articleLine, writeArticles } from './plain/write';
 export { COLUMN_ROLES, readCatalogue, readDataset, readLog, readOntology } from './read';

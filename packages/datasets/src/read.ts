@@ -90,13 +90,14 @@ export function readDataset(
     await stage.advance();
     const catalogue = await readKnowledge(graph ? folders : [], reading);
     await stage.finish();
-    const { parts, unlabelled, candidates, reactions } = reading;
+    const { parts, unlabelled, candidates, reactions, histories } = reading;
     const name = basename(resolve(path)).replace(/\.zip$/i, '');
     return {
       name,
       generated: false,
       candidates,
       reactions,
+      histories,
       catalogue,
       readerIds: reading.readers.ids,
       parts,

@@ -30,6 +30,7 @@ export class Reading {
   readonly notes: string[] = [];
   candidates: Dataset['candidates'] = 'shown';
   reactions?: Dataset['reactions'];
+  histories?: Dataset['histories'];
 
   constructor(readonly options: ReadOptions) {
     this.knowledge = new KnowledgeBuilder(this.articles.entityIndex, options.language ?? 'en');

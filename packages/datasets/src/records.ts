@@ -1,13 +1,5 @@
 // Single articles, in and out of a catalogue.
-import {
-  listAt,
-  mentionsOf,
-  placeArticles,
-  renumber,
-  withEntities,
-  type Articles,
-  type Catalogue,
-} from '@newsloom/core';
+import { listAt, mentionsOf, renumber, type Articles, type Catalogue, type IdIndex } from '@newsloom/core';
 import { ArticlesBuilder, type ArticleRecord } from './articles-builder';
 
 /** An article's category and subcategory; empty where it has none. */
@@ -33,25 +25,17 @@ export function recordOf(catalogue: Catalogue, article: number): ArticleRecord {
   };
 }
 
-/** A copy with each record at its place in `rows`, which may lie past the end. */
-export function placeRecords(catalogue: Catalogue, records: ArticleRecord[], rows: Int32Array): Catalogue {
-  const builder = new ArticlesBuilder(catalogue.articles.categoryNames);
+/** The records as columns. Categories and entities keep the numbers that they have, and new entities join `entityIndex`. */
+export function columnsOf(
+  records: ArticleRecord[],
+  categoryNames: readonly string[],
+  entityIndex: IdIndex,
+): Articles {
+  const builder = new ArticlesBuilder(categoryNames);
   for (const record of records) builder.describe(record);
-  // One pass over the catalogue's entities is far quicker than indexing them.
-  const { entityIndex } = builder;
-  const numbers = new Int32Array(entityIndex.size).fill(-1);
-  catalogue.entityIds.forEach(
-    (id, entity) => entityIndex.indexOf(id) >= 0 && (numbers[entityIndex.indexOf(id)] = entity),
-  );
-  const entityIds = [...catalogue.entityIds];
-  entityIndex.ids.forEach((id, own) => numbers[own] < 0 && (numbers[own] = entityIds.push(id) - 1));
-  const changed = builder.build();
+  const articles = builder.build();
   return {
-    ...withEntities(catalogue, entityIds),
-    articles: placeArticles(
-      catalogue.articles,
-      { ...changed, entities: renumber(changed.entities, (own) => numbers[own]) },
-      rows,
-    ),
+    ...articles,
+    entities: renumber(articles.entities, (entity) => entityIndex.add(builder.entityIndex.ids[entity])),
   };
 }

@@ -48,6 +48,24 @@ function during(feedback: FeedbackLog, from: number, until: number): FeedbackLog
   );
 }
 
+/** With fewer shown impressions than this, and more clicks outside them, all are tested alike. */
+const MIN_SHOWN = 100;
+
+/** Cuts one log 60 : 20 : 20. Where it has both kinds, only shown impressions validate and test, since the two do not compare. */
+function cutInThree(log: Impressions): Impressions[] {
+  const [shown, sampled] = [0, 1].map((flag) =>
+    range(log.ids.length).filter((index) => log.isSampled?.[index] === flag),
+  );
+  if (!log.isSampled || shown.length < Math.min(MIN_SHOWN, sampled.length)) return cut(log, [6, 8]);
+  const [train, validation, test] = cut(selectImpressions(log, shown), [6, 8]);
+  const end = validation.times.reduce((earliest, time) => Math.min(earliest, time), Infinity);
+  const earlier = selectImpressions(
+    log,
+    sampled.filter((index) => log.times[index] < end),
+  );
+  return [{ ...concatImpressions([train, earlier]), feedback: train.feedback }, validation, test];
+}
+
 /** A click on a training impression that came only once the test part had begun could not have been learned from. */
 function withoutLateClicks(train: Impressions, validation: Impressions, test: Impressions): Impressions {
   if (!train.feedback) return train;
@@ -116,7 +134,7 @@ export function splitDataset(dataset: Dataset): Split {
   const parts = labelledParts(dataset);
   const [earliest, validation, test] =
     parts.length === 1
-      ? cut(parts[0], [6, 8])
+      ? cutInThree(parts[0])
       : parts.length === 2
         ? [...cut(parts[0], [8]), parts[1]]
         : parts;

@@ -8,26 +8,17 @@ import {
   toVectors,
   type Catalogue,
   type Graph,
-  type Lists,
   type Vectors,
 } from '@newsloom/core';
 import { subgraph } from '@newsloom/kg-embed';
 import type { Chosen } from './kind';
 import { centreRows, meanOfKnown } from './centring';
-import type { EntityVectors, GraphInputs } from './graph-embedders';
+import type { Computed, Featurizer } from './featurizer';
+import type { GraphEmbedder } from './graph-embedders';
 import type { FeatureJob } from './job';
 
-export interface EntityFeatures {
-  /** Each article's entities that have a vector, as its rows. */
-  entities: Lists;
-  entityVectors: Vectors;
-  /** Numbered like the vectors. */
-  graph?: Graph;
-  /** Each of the catalogue's entities' row, or -1. */
-  rows: Int32Array;
-}
-
-type Embedder = Chosen<GraphInputs, EntityVectors>;
+type EntityFeatures = NonNullable<Computed['knowledge']>;
+type Embedder = Chosen<GraphEmbedder>;
 
 /** Models that go no further than this share their entity vectors. */
 export const MIN_HOPS = 2;
@@ -90,11 +81,8 @@ async function withoutGraph(job: FeatureJob, embedder: Embedder): Promise<Omit<E
 }
 
 /** From the graph if there is one, else from given entity vectors, else none. */
-export async function entityFeatures(
-  job: FeatureJob,
-  embedder: Embedder,
-  hops: number,
-): Promise<EntityFeatures | undefined> {
+async function entityFeatures(job: FeatureJob): Promise<EntityFeatures | undefined> {
+  const { graphEmbedder: embedder, hops, settings } = job.spec;
   const { catalogue, fittable } = job.data;
   const graph = hasUsableGraph(catalogue) ? catalogue.graph : undefined;
   const lack = catalogue.graph
@@ -112,7 +100,18 @@ export async function entityFeatures(
   const found = await (graph ? fromGraph(job, embedder, graph, hops) : withoutGraph(job, embedder));
   const entities = renumber(catalogue.articles.entities, (entity) => found.rows[entity]);
   const entityVectors = { ...found.entityVectors, data: found.entityVectors.data.slice() };
-  if (job.settings.centre)
+  if (settings.centre)
     centreRows(entityVectors, meanOfKnown(entityVectors, selectLists(entities, fittable).values));
   return { ...found, entities, entityVectors };
 }
+
+/** Entity vectors, and each article's entities among them. */
+export const knowledge: Featurizer = {
+  async fit(job, { computed }) {
+    computed.knowledge = await entityFeatures(job);
+  },
+  async transform(articles, { computed }) {
+    const { entities, rows } = computed.knowledge as EntityFeatures;
+    return [[entities, renumber(articles.entities, (entity) => rows[entity] ?? -1)]];
+  },
+};

@@ -1,8 +1,7 @@
-import type { Graph, VectorsInput } from '@newsloom/core';
+import type { Controls, Graph, VectorsInput } from '@newsloom/core';
 import { GraphEmbedding, type GraphSettings } from '@newsloom/kg-embed';
 import { z } from 'zod';
-import type { Kind, Kinds } from './kind';
-import type { FeatureControls } from './job';
+import type { Kind } from './kind';
 import { vectorsFromFile } from './vector-file';
 
 export interface GraphInputs {
@@ -10,17 +9,18 @@ export interface GraphInputs {
   entityIds: readonly string[];
   /** Always there for a kind that `needs` it. */
   graph?: Graph;
-  controls: FeatureControls;
+  controls: Controls;
 }
 
-export type EntityVectors = VectorsInput | Promise<VectorsInput>;
+/** Gives each entity a vector. */
+export type GraphEmbedder = Kind<GraphInputs, VectorsInput | Promise<VectorsInput>>;
 
 /** Far less than link prediction needs. On validation clicks, more did no better. */
 const BRIEF = { margin: { negatives: 1, epochs: 20 }, ranking: { negatives: 32, epochs: 5 } };
 /** A small graph gets more epochs: enough for this many steps, up to the limit. */
 const [MIN_STEPS, MAX_EPOCHS] = [200_000, 200];
 
-function translation(model: GraphSettings['model'], summary: string): Kind<GraphInputs, EntityVectors> {
+function translation(model: GraphSettings['model'], summary: string): GraphEmbedder {
   return {
     summary,
     needs: 'graph',
@@ -47,7 +47,7 @@ function translation(model: GraphSettings['model'], summary: string): Kind<Graph
   };
 }
 
-export const GRAPH_EMBEDDERS: Kinds<GraphInputs, EntityVectors> = {
+export const GRAPH_EMBEDDERS: Record<string, GraphEmbedder> = {
   transe: translation('transe', 'h + r ≈ t'),
   transh: translation('transh', "The same, on each relation's hyperplane"),
   transr: translation('transr', "The same, in each relation's own space"),

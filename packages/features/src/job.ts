@@ -1,13 +1,26 @@
-import type { Controls, TrainingData } from '@newsloom/core';
+import type { Clusterer, Controls, Reducer, TrainingData } from '@newsloom/core';
 import { cached } from './cache';
+import type { GraphEmbedder } from './graph-embedders';
+import type { Chosen, Kind } from './kind';
 import type { FeatureSettings } from './settings';
+import type { TextEmbedder } from './text-embedders';
 
-/** What a stage is run with. */
-export interface FeatureControls extends Controls {
-  threads: number;
+/** How one model's features are made. */
+export interface FeatureSpec {
+  textEmbedder: Chosen<TextEmbedder>;
+  /** Gives word vectors where the text embedder has none. */
+  wordEmbedder: Chosen<TextEmbedder>;
+  reducer: Chosen<Kind<object, Reducer>>;
+  clusterer: Chosen<Kind<object, Clusterer>>;
+  graphEmbedder: Chosen<GraphEmbedder>;
+  settings: FeatureSettings;
+  /** How far any part goes in the graph. */
+  hops: number;
+  seed: number;
+  cacheFolder?: string;
 }
 
-/** The computing of one model's features. It sees no clicks. */
+/** One fitting of features. It sees no clicks. */
 export class FeatureJob {
   /** What is done differently because of this data. */
   readonly notes: string[] = [];
@@ -16,24 +29,21 @@ export class FeatureJob {
 
   constructor(
     readonly data: Pick<TrainingData, 'catalogue' | 'fittable'>,
-    readonly settings: FeatureSettings,
-    readonly controls: FeatureControls,
-    private readonly options: { seed: number; cacheFolder?: string },
+    readonly spec: FeatureSpec,
+    readonly controls: Controls & { threads: number },
   ) {}
 
-  get seed(): number {
-    return this.options.seed;
-  }
-
-  /** `inputs` must hold everything that the value depends on, apart from the seed, the threads and the `parts`. */
+  /** Computes a value, or reads it from the cache. With the seed, the threads and `parts`, `inputs` must decide the value. */
   async stage<Value>(
     name: string,
-    parts: { isCacheable: boolean; choice: unknown }[],
+    parts: Chosen[],
     inputs: unknown,
     compute: () => Promise<Value>,
   ): Promise<Value> {
-    const { seed, cacheFolder } = this.options;
-    if (!cacheFolder || !parts.every(({ isCacheable }) => isCacheable)) return compute();
+    const { seed, cacheFolder } = this.spec;
+    // The key cannot name a user's code or a file's content.
+    if (!cacheFolder || parts.some(({ isBuiltIn, choice }) => !isBuiltIn || choice.path !== undefined))
+      return compute();
     const began = performance.now();
     const key = { inputs, parts: parts.map(({ choice }) => choice), seed, threads: this.controls.threads };
     const { value, seconds } = await cached(cacheFolder, name, key, compute);

@@ -1,20 +1,7 @@
-import {
-  forEachRow,
-  IdIndex,
-  ListsBuilder,
-  meanRows,
-  type Articles,
-  type Controls,
-  type Lists,
-  type Vectors,
-} from '@newsloom/core';
+import { forEachRow, ListsBuilder, meanRows, type Articles, type Controls, type Lists } from '@newsloom/core';
 import { tokenize } from '@newsloom/text';
-import type { EntityFeatures } from './entities';
-
-export interface Mentions {
-  titles: Lists;
-  knowledge: { mentions: Lists; entityVectors: Vectors; contextVectors?: Vectors };
-}
+import type { Featurizer } from './featurizer';
+import { vocabularyOf } from './word-file';
 
 /** Marks each place where the tokens spell the form. Gives whether there was one. */
 function mark(entities: number[], tokens: string[], form: string[], entity: number): boolean {
@@ -32,7 +19,7 @@ export async function alignMentions(
   rows: Int32Array,
   controls: Controls,
 ): Promise<{ titles: Lists; mentions: Lists }> {
-  const vocabulary = new IdIndex(words);
+  const vocabulary = vocabularyOf(words);
   const [wordsAt, entitiesAt] = [new ListsBuilder(), new ListsBuilder()];
   const align = (article: number): void => {
     const tokens = tokenize(titles[article]);
@@ -56,13 +43,26 @@ export async function alignMentions(
   return { titles: wordsAt.build(), mentions: entitiesAt.build() };
 }
 
-export async function mentionFeatures(
-  articles: Articles,
-  words: readonly string[],
-  { rows, entityVectors, graph }: EntityFeatures,
-  controls: Controls,
-): Promise<Mentions> {
-  const { titles, mentions } = await alignMentions(articles, words, rows, controls);
-  const contextVectors = graph && meanRows(entityVectors, { offsets: graph.offsets, values: graph.tails });
-  return { titles, knowledge: { mentions, entityVectors, contextVectors } };
-}
+export const mentions: Featurizer = {
+  needs: ['words', 'knowledge'],
+  async fit({ data, controls }, { computed }) {
+    if (!computed.knowledge) return;
+    const { rows, entityVectors, graph } = computed.knowledge;
+    const { titles, mentions } = await alignMentions(
+      data.catalogue.articles,
+      computed.words.names,
+      rows,
+      controls,
+    );
+    const contextVectors = graph && meanRows(entityVectors, { offsets: graph.offsets, values: graph.tails });
+    computed.mentions = { titles, knowledge: { mentions, entityVectors, contextVectors } };
+  },
+  async transform(articles, { computed: { words, knowledge, mentions } }, _, controls) {
+    if (!knowledge || !mentions) return [];
+    const aligned = await alignMentions(articles, words.names, knowledge.rows, controls);
+    return [
+      [mentions.titles, aligned.titles],
+      [mentions.knowledge.mentions, aligned.mentions],
+    ];
+  },
+};

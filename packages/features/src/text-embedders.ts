@@ -1,7 +1,7 @@
 import {
-  IdIndex,
   listAt,
   meanRows,
+  memoizeWeakly,
   selectRows,
   type Articles,
   type Controls,
@@ -12,16 +12,15 @@ import {
 import { Doc2Vec, word2vec } from '@newsloom/doc2vec';
 import { encodeTexts, tokenize } from '@newsloom/text';
 import { z } from 'zod';
-import type { Kinds } from './kind';
-import type { FeatureControls } from './job';
+import type { Kind, Options } from './kind';
 import { vectorsFromFile } from './vector-file';
-import { readWords } from './word-file';
+import { readWords, vocabularyOf } from './word-file';
 
 export interface TextInputs {
   articles: Articles;
   /** The articles that may be learned from. */
   fittable: Int32Array;
-  controls: FeatureControls;
+  controls: Controls;
 }
 
 export interface TextVectors {
@@ -31,6 +30,15 @@ export interface TextVectors {
   words?: NamedVectors;
   /** What `infer` needs: plain data and typed arrays. */
   model?: unknown;
+}
+
+/** Learns vectors from the text of some articles, and gives one to every article. */
+export interface TextEmbedder extends Kind<TextInputs, TextVectors | Promise<TextVectors>> {
+  /** Vectors for articles that come after training, from the `model` that `build` gave. */
+  infer?(
+    inputs: { model: never; articles: Articles; controls: Controls },
+    options: Options,
+  ): VectorsInput | Promise<VectorsInput>;
 }
 
 /** Those left out take doc2vec's defaults. */
@@ -61,13 +69,13 @@ async function meanWords(
   { names, vectors }: NamedVectors,
   controls: Controls,
 ): Promise<Vectors> {
-  return meanRows(vectors, await encodeTexts(articles.titles, new IdIndex(names), controls));
+  return meanRows(vectors, await encodeTexts(articles.titles, vocabularyOf(names), controls));
 }
 
 /** Each has working memory, which is worth keeping between articles. */
-const restored: WeakMap<object, Doc2Vec> = new WeakMap();
+const restored = memoizeWeakly((model: ReturnType<Doc2Vec['snapshot']>) => Doc2Vec.restore(model));
 
-export const TEXT_EMBEDDERS: Kinds<TextInputs, TextVectors | Promise<TextVectors>> = {
+export const TEXT_EMBEDDERS: Record<string, TextEmbedder> = {
   doc2vec: {
     summary: 'Paragraph vectors',
     options: z.object({
@@ -89,11 +97,8 @@ export const TEXT_EMBEDDERS: Kinds<TextInputs, TextVectors | Promise<TextVectors
         model: model.snapshot(),
       };
     },
-    infer({ model, articles, controls }, { categories }) {
-      const ready = restored.get(model) ?? Doc2Vec.restore(model);
-      restored.set(model, ready);
-      return ready.infer(categories ? withCategories(articles) : articles.titles, controls);
-    },
+    infer: ({ model, articles, controls }, { categories }) =>
+      restored(model).infer(categories ? withCategories(articles) : articles.titles, controls),
   },
   'mean-words': {
     summary: "The mean of the title's word vectors, from word2vec or from the file at path",

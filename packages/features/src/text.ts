@@ -1,5 +1,6 @@
 import {
   InputError,
+  memoizeWeakly,
   toVectors,
   unitRows,
   type Articles,
@@ -10,16 +11,16 @@ import {
 } from '@newsloom/core';
 import type { Chosen } from './kind';
 import type { FeatureJob } from './job';
-import type { TextInputs, TextVectors } from './text-embedders';
+import type { TextEmbedder } from './text-embedders';
 
-export interface EmbeddedText {
+interface EmbeddedText {
   /** Each of length 1, or zero. */
   titles: Vectors;
   words?: NamedVectors;
   model?: unknown;
 }
 
-type Embedder = Chosen<TextInputs, TextVectors | Promise<TextVectors>>;
+type Embedder = Chosen<TextEmbedder>;
 
 function unitTitles({ choice }: Embedder, titles: VectorsInput, { ids }: Articles): Vectors {
   const what = `The text embedder ${choice.name}`;
@@ -29,22 +30,15 @@ function unitTitles({ choice }: Embedder, titles: VectorsInput, { ids }: Article
   return unitRows(vectors);
 }
 
+/** Unit vectors for articles that came after training. */
 export async function inferText(
   embedder: Embedder,
   model: unknown,
   articles: Articles,
   controls: Controls,
 ): Promise<Vectors> {
-  const { kind, choice } = embedder;
-  if (!kind.infer)
-    throw new InputError(
-      `The text embedder ${choice.name} has no infer, so this model cannot take new articles.`,
-    );
-  return unitTitles(
-    embedder,
-    await kind.infer({ model: model as never, articles, controls }, choice),
-    articles,
-  );
+  const titles = await embedder.kind.infer?.({ model: model as never, articles, controls }, embedder.choice);
+  return unitTitles(embedder, titles ?? [], articles);
 }
 
 export function embedText(job: FeatureJob, embedder: Embedder): Promise<EmbeddedText> {
@@ -66,3 +60,6 @@ export function embedText(job: FeatureJob, embedder: Embedder): Promise<Embedded
     },
   );
 }
+
+/** Words and topics share one run of the text embedder. */
+export const embeddedText = memoizeWeakly((job: FeatureJob) => embedText(job, job.spec.textEmbedder));

@@ -1,6 +1,16 @@
-import { InputError, quote, selectRows, type Articles, type NamedVectors } from '@newsloom/core';
+import {
+  IdIndex,
+  InputError,
+  memoizeWeakly,
+  quote,
+  selectRows,
+  type Articles,
+  type NamedVectors,
+} from '@newsloom/core';
 import { WordVectors } from '@newsloom/doc2vec';
 import { tokenize } from '@newsloom/text';
+
+export const vocabularyOf = memoizeWeakly((words: readonly string[]) => new IdIndex(words));
 
 /** The file's vectors for the words of the articles. Those are in lower case; where a file has a word in several cases, its first counts. */
 export async function readWords(path: string, { titles, abstracts = [] }: Articles): Promise<NamedVectors> {

@@ -1,25 +1,18 @@
 import {
   addScaled,
   dot,
-  IdIndex,
+  memoizeWeakly,
   rowOf,
   selectLists,
   selectRows,
-  type Lists,
   type NamedVectors,
-  type SparseVectors,
   type Vectors,
 } from '@newsloom/core';
 import { encodeTexts, TfIdf, tokenize, type TfIdfSnapshot } from '@newsloom/text';
+import type { Featurizer, NewRows } from './featurizer';
 import type { FeatureJob } from './job';
-
-export interface WordFeatures {
-  names: readonly string[];
-  wordVectors: Vectors;
-  /** Each article's known words, as rows of `wordVectors`. */
-  titles: Lists;
-  abstracts?: Lists;
-}
+import { embeddedText, embedText } from './text';
+import { readWords, vocabularyOf } from './word-file';
 
 /** GloVe's vectors are about this long, and the papers' layers were made for them. */
 const TYPICAL_LENGTH = 5;
@@ -40,45 +33,60 @@ function standardise(vectors: Vectors, occurrences: Int32Array, centre: boolean)
   for (let at = 0; at < vectors.data.length; at++) vectors.data[at] *= factor;
 }
 
-export async function wordFeatures(
-  { data, settings, controls }: FeatureJob,
-  { names, vectors }: NamedVectors,
-): Promise<WordFeatures> {
-  const { articles } = data.catalogue;
-  const vocabulary = new IdIndex(names);
-  const titles = await encodeTexts(articles.titles, vocabulary, controls);
-  const abstracts = articles.abstracts?.some(Boolean)
-    ? await encodeTexts(articles.abstracts, vocabulary, controls)
-    : undefined;
-  const wordVectors = { ...vectors, data: vectors.data.slice() };
-  standardise(wordVectors, selectLists(titles, data.fittable).values, settings.centre);
-  return { names, wordVectors, titles, abstracts };
+async function initialWords(job: FeatureJob): Promise<NamedVectors> {
+  const { settings, wordEmbedder } = job.spec;
+  if (settings.words.path !== undefined) return readWords(settings.words.path, job.data.catalogue.articles);
+  return (await embeddedText(job)).words ?? ((await embedText(job, wordEmbedder)).words as NamedVectors);
 }
 
-export interface TfIdfFeatures {
-  tfIdf: SparseVectors;
-  /** A row for each column of `tfIdf`. */
-  wordVectors: Vectors;
-  model: TfIdfSnapshot;
-}
+/** Word vectors, and each title and abstract as a list of words. */
+export const words: Featurizer = {
+  async fit(job, { computed }) {
+    const { data, spec, controls } = job;
+    const { articles } = data.catalogue;
+    const { names, vectors } = await initialWords(job);
+    const titles = await encodeTexts(articles.titles, vocabularyOf(names), controls);
+    const abstracts = articles.abstracts?.some(Boolean)
+      ? await encodeTexts(articles.abstracts, vocabularyOf(names), controls)
+      : undefined;
+    const wordVectors = { ...vectors, data: vectors.data.slice() };
+    standardise(wordVectors, selectLists(titles, data.fittable).values, spec.settings.centre);
+    computed.words = { names, wordVectors, titles, abstracts };
+  },
+  async transform(articles, { computed: { words } }) {
+    const changes: NewRows[] = [];
+    for (const key of ['titles', 'abstracts'] as const)
+      if (words[key])
+        changes.push([
+          words[key],
+          await encodeTexts(articles[key] ?? articles.ids.map(() => ''), vocabularyOf(words.names)),
+        ]);
+    return changes;
+  },
+};
 
-/** Over the words that have a vector. */
-export async function tfIdfFeatures(
-  { data, controls }: FeatureJob,
-  { names, wordVectors }: WordFeatures,
-): Promise<TfIdfFeatures> {
-  const { titles } = data.catalogue.articles;
-  const vocabulary = new IdIndex(names);
-  const tokenizer = (text: string): string[] =>
-    tokenize(text).filter((word) => vocabulary.indexOf(word) >= 0);
-  const model = await TfIdf.fit(
-    Array.from(data.fittable, (article) => titles[article]),
-    { ...controls, tokenizer },
-  );
-  const rows = model.words.ids.map((word) => vocabulary.indexOf(word));
-  return {
-    tfIdf: await model.transform(titles),
-    wordVectors: selectRows(wordVectors, rows),
-    model: model.snapshot(),
-  };
-}
+export const restoredTfIdf = memoizeWeakly((model: TfIdfSnapshot) => TfIdf.restore(model));
+
+/** The titles' TF-IDF, over the words that have a vector. */
+export const tfIdf: Featurizer = {
+  needs: ['words'],
+  async fit({ data, controls }, { computed }) {
+    const { titles } = data.catalogue.articles;
+    const vocabulary = vocabularyOf(computed.words.names);
+    const tokenizer = (text: string): string[] =>
+      tokenize(text).filter((word) => vocabulary.indexOf(word) >= 0);
+    const model = await TfIdf.fit(
+      Array.from(data.fittable, (article) => titles[article]),
+      { ...controls, tokenizer },
+    );
+    const rows = model.words.ids.map((word) => vocabulary.indexOf(word));
+    computed.tfIdf = {
+      tfIdf: await model.transform(titles),
+      wordVectors: selectRows(computed.words.wordVectors, rows),
+      model: model.snapshot(),
+    };
+  },
+  transform: async ({ titles }, { computed: { tfIdf } }) => [
+    [tfIdf.tfIdf, await restoredTfIdf(tfIdf.model).transform(titles)],
+  ],
+};

@@ -29,3 +29,4 @@ export {
   toTensor,
   type ListsInput,
 } from './tensors';
+export { loadWeights, weightsOf, type Weights } from './weights';

@@ -1,6 +1,7 @@
-import { InputError, loadArtifact, Random, saveArtifact, type Vectors } from '@newsloom/core';
+import { loadArtifact, Random, saveArtifact, type Vectors } from '@newsloom/core';
 import { dropout } from '@newsloom/tfjs-backend';
 import * as tf from '@tensorflow/tfjs-core';
+import { checkSame, loadWeights, weightsOf, type Weights } from './weights';
 
 const STORED = { kind: 'part weights', version: 1 };
 
@@ -25,7 +26,7 @@ export function disposePart(part: Trainable): void {
 interface Stored {
   name: string;
   options: Record<string, unknown>;
-  weights: Record<string, { shape: number[]; values: Float32Array }>;
+  weights: Weights;
 }
 
 /** Keeps a part's weights by name, and stores them. */
@@ -73,30 +74,16 @@ export abstract class Part<Options extends { seed: number }> implements Trainabl
   }
 
   save(path: string): Promise<void> {
-    const weights = [...this.weights].map(([name, weight]) => [
-      name,
-      { shape: weight.shape, values: weight.dataSync() },
-    ]);
-    return saveArtifact(path, STORED, {
-      name: this.name,
-      options: this.options,
-      weights: Object.fromEntries(weights),
-    } satisfies Stored);
+    const { name, options, weights } = this;
+    return saveArtifact(path, STORED, { name, options, weights: weightsOf(weights) } satisfies Stored);
   }
 
   /** Takes the weights that a part with the same name and options saved. */
   async load(path: string): Promise<void> {
     const { name, options, weights } = await loadArtifact<Stored>(path, STORED);
-    const refuse = (what: string, stored: unknown, own: unknown): void => {
-      const [was, is] = [stored, own].map((value) => JSON.stringify(value));
-      if (was !== is) throw new InputError(`${path}: saved with ${what} ${was}, but this part has ${is}.`);
-    };
-    refuse('the name', name, this.name);
-    for (const [key, value] of Object.entries(this.options)) refuse(key, options[key], value);
-    refuse('the weights', Object.keys(weights), [...this.weights.keys()]);
-    for (const [key, weight] of this.weights) refuse(`${key} of shape`, weights[key].shape, weight.shape);
-    for (const [key, weight] of this.weights)
-      tf.tidy(() => weight.assign(tf.tensor(weights[key].values, weight.shape)));
+    checkSame(path, 'the name', name, this.name);
+    for (const [key, value] of Object.entries(this.options)) checkSame(path, key, options[key], value);
+    loadWeights(this.weights, weights, path);
   }
 
   dispose(): void {

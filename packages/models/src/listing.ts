@@ -3,7 +3,8 @@ import { isPreset, settingsOf } from './create';
 import { featureSettings } from '@newsloom/features';
 import type { NeuralSettings } from './neural/settings';
 import { trainingSettings } from './neural/training-settings';
-import { Registry, schemaOf, SLOTS, type Parts, type Slot } from './parts/registry';
+import { Registry, schemaOf, type Parts } from './parts/registry';
+import { SLOTS, type Slot } from './parts/slots';
 
 export interface OptionListing {
   /** Absent where the option is required, or follows from the data. */

@@ -3,7 +3,7 @@ import { generateNewsroom, splitDataset } from '@newsloom/datasets';
 import { meanAuc } from '@newsloom/metrics';
 import { describe, expect, test } from 'vitest';
 import { createRecommender, scoreLogs } from '../src';
-import { ClickCounts, Count, countIn, HALF_LIVES } from '../src/live/click-counts';
+import { ClickCounts, Count, countIn, HALF_LIVES } from '../src/activity/click-counts';
 
 const SMALL = {
   textEmbedder: { dimensions: 16, epochs: 3 },

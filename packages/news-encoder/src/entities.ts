@@ -1,5 +1,12 @@
-import { InputError, meanRows, toVectors, type Vectors, type VectorsInput } from '@newsloom/core';
-import { checkLists, type ListsInput } from '@newsloom/layers';
+import {
+  InputError,
+  meanRows,
+  selectLists,
+  toVectors,
+  type Vectors,
+  type VectorsInput,
+} from '@newsloom/core';
+import { checkIndices, checkLists, type ListsInput } from '@newsloom/layers';
 
 export interface EntityInputs {
   /** For each article, its entities as rows of `entityVectors`. */
@@ -7,13 +14,19 @@ export interface EntityInputs {
   entityVectors?: VectorsInput;
 }
 
-/** k: for each article, the mean of its entities' vectors; zero where it has none. */
+/** k: for each of some articles, the mean of its entities' vectors; zero where it has none. */
+export type EntityMeans = (articles: ArrayLike<number>) => Vectors;
+
 export function entityMeans(
   { entities, entityVectors }: EntityInputs,
-  articles: number,
-): Vectors | undefined {
+  count: number,
+): EntityMeans | undefined {
   if (!entities !== !entityVectors) throw new InputError('Give both entities and entityVectors, or neither.');
   if (!entities || !entityVectors) return undefined;
   const vectors = toVectors(entityVectors, 'entityVectors');
-  return meanRows(vectors, checkLists('entities', entities, articles, vectors.rows));
+  const lists = checkLists('entities', entities, count, vectors.rows);
+  return (articles) => {
+    checkIndices('Article', articles, lists.offsets.length - 1);
+    return meanRows(vectors, selectLists(lists, articles));
+  };
 }

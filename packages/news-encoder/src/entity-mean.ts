@@ -5,25 +5,16 @@ import {
   meanRows,
   range,
   selectLists,
-  selectRows,
   toLists,
   toVectors,
+  zeroVectors,
   type Lists,
   type Vectors,
 } from '@newsloom/core';
-import {
-  averageRows,
-  checkIndices,
-  gatherRows,
-  parseOptions,
-  Part,
-  seedOption,
-  toTensor,
-  type Mode,
-} from '@newsloom/layers';
+import { averageRows, parseOptions, Part, seedOption, toTensor, type Mode } from '@newsloom/layers';
 import * as tf from '@tensorflow/tfjs-core';
 import { z } from 'zod';
-import { entityMeans, type EntityInputs } from './entities';
+import { entityMeans, type EntityInputs, type EntityMeans } from './entities';
 import type { NewsEncoder } from './news-encoder';
 import { Words, wordShape, type WordInputs } from './words';
 
@@ -36,26 +27,26 @@ export const entityMeanOptions = z.strictObject({
   seed: seedOption,
 });
 
-export interface EntityMeanInputs extends Required<EntityInputs>, Partial<WordInputs> {
+export interface EntityMeanInputs extends EntityInputs, Partial<WordInputs> {
   /** The articles that the words' matrix may start from. Default: all. */
   fittable?: Int32Array;
 }
 
 const SAMPLED_ARTICLES = 8192;
+/** Without entities, their mean is zero, and a model goes by its words. */
+const NO_ENTITIES: EntityMeans = (articles) => zeroVectors(articles.length, 50);
 
 /** [word dimensions, d]: Σ w·kᵀ over a sample of articles, which takes a title's mean word w towards its mean entity k. */
 function covariance(
   titles: Lists,
   wordVectors: Vectors,
-  means: Vectors,
-  articles: Int32Array = range(means.rows),
+  means: EntityMeans,
+  articles: Int32Array = range(listCount(titles)),
   share: number,
 ): Float32Array {
   const sample = evenSample(articles, SAMPLED_ARTICLES);
   const matrix = tf.tidy(() => {
-    const [w, k] = [meanRows(wordVectors, selectLists(titles, sample)), selectRows(means, sample)].map(
-      toTensor,
-    );
+    const [w, k] = [meanRows(wordVectors, selectLists(titles, sample)), means(sample)].map(toTensor);
     const sum = tf.matMul(w, k, true);
     const [wanted, found] = [k, tf.matMul(w, sum)].map(
       (rows) => tf.sum(tf.square(rows)).arraySync() as number,
@@ -71,15 +62,14 @@ function covariance(
 export class EntityMeanEncoder extends Part<z.output<typeof entityMeanOptions>> implements NewsEncoder {
   readonly dimensions: number;
   readonly entityDimensions: number;
-  private readonly means: tf.Tensor2D;
+  private readonly means: EntityMeans;
   private readonly text?: { words: Words; projection: tf.Variable<tf.Rank.R2> };
 
   constructor(inputs: EntityMeanInputs, options: z.input<typeof entityMeanOptions> = {}) {
     super('entity-mean', parseOptions('entity-mean', entityMeanOptions, options));
-    const means = entityMeans(inputs, listCount(toLists(inputs.entities ?? [])));
-    if (!means) throw new InputError('entity-mean needs entities and entityVectors.');
-    this.means = this.addConstant(means);
-    this.dimensions = this.entityDimensions = means.dimensions;
+    const means = entityMeans(inputs, listCount(toLists(inputs.entities ?? []))) ?? NO_ENTITIES;
+    this.means = means;
+    this.dimensions = this.entityDimensions = means([]).dimensions;
     if (!this.options.words) return;
     const { titles, wordVectors } = inputs;
     if (!titles || !wordVectors) throw new InputError('The option words needs titles and wordVectors.');
@@ -98,9 +88,8 @@ export class EntityMeanEncoder extends Part<z.output<typeof entityMeanOptions>> 
   }
 
   encode(articles: ArrayLike<number>, mode: Mode = {}): tf.Tensor2D {
-    checkIndices('Article', articles, this.means.shape[0]);
     return tf.tidy(() => {
-      const k = gatherRows(this.means, articles);
+      const k = toTensor(this.means(articles));
       if (!this.text) return k;
       const { rows, lists } = this.text.words.read(articles, mode);
       return tf.add(k, tf.matMul(averageRows(rows, lists), this.text.projection));

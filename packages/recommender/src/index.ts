@@ -4,29 +4,38 @@ export {
   type FitReport,
   type Recommender,
   type Requests,
+  type Scorer,
+  type Shortlist,
   type TrainingData,
 } from '@newsloom/core';
 export { generateNewsroom, readDataset } from '@newsloom/datasets';
+export type { GraphEmbedder, Kind, TextEmbedder } from '@newsloom/features';
 export { enableFastMath } from '@newsloom/kernels';
-export type { Features, Kind, LaterInputs } from '@newsloom/features';
 export {
   createRecommender,
+  graphEmbedderContract,
   listChoices,
   partContract,
   recommenderContract,
   scoreLogs,
+  textEmbedderContract,
   type Checks,
+  type Features,
+  type LaterInputs,
   type Listing,
-  type Parts,
   type PresetName,
   type RecommenderOptions,
 } from '@newsloom/models';
-export type { Recommendation } from './serving/answers';
-export type { Explanation } from './serving/explanation';
+export type { Explanation } from './explain/explanation';
+export { onLoggedLists } from './pipeline/logged';
+export type { CandidateSource, Filter, Request, Reranker, Stages } from './pipeline/stages';
+export { stagesOf, type Parts } from './pipeline/user-stages';
+export type { Recommendation } from './queries';
 export {
   articleSchema,
   explainSchema,
   idSchema,
+  ORDERS,
   rankSchema,
   recommendSchema,
   similarSchema,
@@ -37,5 +46,5 @@ export {
   type ReaderEvent,
   type RecommendQuery,
   type SimilarQuery,
-} from './serving/schemas';
-export { TrainedModel, type LoadOptions } from './serving/trained-model';
+} from './schemas';
+export { TrainedModel, type LoadOptions } from './trained-model';

@@ -5,9 +5,9 @@ import {
   listAt,
   listCount,
   outcomesOf,
-  placeLists,
   range,
   selectImpressions,
+  setLists,
   Stage,
   type Catalogue,
   type Controls,
@@ -161,8 +161,8 @@ export class SemanticRecommender implements Recommender {
   async update(catalogue: Catalogue, rows: Int32Array, controls?: Controls): Promise<void> {
     const { synsets, ...rest } = this.snapshot();
     const titles = Array.from(rows, (row) => catalogue.articles.titles[row]);
-    const found =
-      synsets && placeLists(synsets, (await synsetsIn(titles, await WordNet.load(), controls)).synsets, rows);
+    const found = synsets && { offsets: synsets.offsets.slice(), values: synsets.values.slice() };
+    if (found) setLists(found, (await synsetsIn(titles, await WordNet.load(), controls)).synsets, rows);
     await this.restore({ ...rest, synsets: found }, catalogue, controls);
   }
 

@@ -1,7 +1,6 @@
 import { InputError } from '@newsloom/core';
 import type { FastifyRequest } from 'fastify';
-import { timingSafeEqual } from 'node:crypto';
-import { digestOf } from './store';
+import { hash, timingSafeEqual } from 'node:crypto';
 
 const MIN_KEY_LENGTH = 16;
 const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
@@ -30,7 +29,7 @@ function isFromAnotherSite({ headers }: FastifyRequest): boolean {
 
 /** Gives why a request is refused, if it is. */
 export function gate(apiKey: string | undefined): (request: FastifyRequest) => Refusal | undefined {
-  const expected = Buffer.from(digestOf(apiKey ?? ''));
+  const expected = hash('sha256', apiKey ?? '', 'buffer');
   return (request) => {
     const { headers, routeOptions } = request;
     // Another site can point a name of its own at loopback, and the browser then takes the service for that site.
@@ -41,7 +40,7 @@ export function gate(apiKey: string | undefined): (request: FastifyRequest) => R
     if (apiKey === undefined || OPEN_ROUTES.has(routeOptions.url)) return undefined;
     const given =
       /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? String(headers['x-api-key'] ?? '');
-    if (timingSafeEqual(Buffer.from(digestOf(given)), expected)) return undefined;
+    if (timingSafeEqual(hash('sha256', given, 'buffer'), expected)) return undefined;
     return { status: 401, error: 'Authorization: expected "Bearer" and the API key.' };
   };
 }

@@ -1,2 +1,3 @@
 export { checkAccess } from './access';
+export { applyErasures } from './follower';
 export { serve, type ServeOptions, type Server } from './serve';

@@ -1,10 +1,11 @@
 import { quote } from '@newsloom/core';
-import { idSchema, type RankQuery, type Recommendation, type TrainedModel } from '@newsloom/recommender';
+import { idSchema, type RankQuery, type Recommendation } from '@newsloom/recommender';
 import DataLoader from 'dataloader';
 import type { FastifyInstance, FastifyReply, FastifySchema } from 'fastify';
 import { Readable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
+import { eventLines } from './export';
 import { monitor } from './monitoring';
 import { PAGE, PAGE_POLICY } from './page';
 import { BODIES, REPLIES } from './schemas';
@@ -15,24 +16,29 @@ const PIECE_LENGTH = 2 ** 16;
 const params = z.object({ id: idSchema });
 
 function described(summary: string, reply: z.ZodType): FastifySchema {
-  return { summary, response: { 200: reply, '4xx': REPLIES.error } };
+  return { summary, response: { 200: reply, '4xx': REPLIES.error, 503: REPLIES.error } };
 }
 
 /** Other requests are answered between the pieces. */
-function sendLines(reply: FastifyReply, lines: Iterable<string>): FastifyReply {
+function sendLines(
+  reply: FastifyReply,
+  batches: AsyncIterable<Iterable<string>> | Iterable<string>[],
+): FastifyReply {
   async function* pieces(): AsyncGenerator<string> {
     let piece = '';
-    for (const line of lines) {
-      if ((piece += line).length < PIECE_LENGTH) continue;
-      yield piece;
-      piece = await setImmediate('');
-    }
+    for await (const lines of batches)
+      for (const line of lines) {
+        if ((piece += line).length < PIECE_LENGTH) continue;
+        yield piece;
+        piece = await setImmediate('');
+      }
     yield piece;
   }
   return reply.type('application/x-ndjson').send(Readable.from(pieces()));
 }
 
-export function addRoutes(app: FastifyInstance, model: TrainedModel, service: Service): void {
+export function addRoutes(app: FastifyInstance, service: Service): void {
+  const { model, store } = service;
   const events = monitor(app, model);
   const post = <Name extends keyof typeof BODIES>(
     name: Name,
@@ -58,9 +64,13 @@ export function addRoutes(app: FastifyInstance, model: TrainedModel, service: Se
       articles: await model.recommend(now(query)),
     }),
   );
-  post('rank', described('Every given candidate, the best first', REPLIES.recommended), async (query) => ({
-    articles: await ranker.load(now(query)),
-  }));
+  post(
+    'rank',
+    described('Every given candidate that is not removed, the best first', REPLIES.recommended),
+    async (query) => ({
+      articles: await ranker.load(now(query)),
+    }),
+  );
   post('similar', described('Articles like a given one', REPLIES.similar), async (query) => ({
     articles: await model.similar(now(query)),
   }));
@@ -84,7 +94,7 @@ export function addRoutes(app: FastifyInstance, model: TrainedModel, service: Se
   type ById = { Params: { id: string } };
   app.delete<ById>(
     '/articles/:id',
-    { schema: { ...described('Stop recommending an article', REPLIES.done), params } },
+    { schema: { ...described('Stop recommending and ranking an article', REPLIES.done), params } },
     async ({ params: { id } }, reply) => {
       if (!model.hasArticle(id))
         return reply.code(404).send({ error: `id: no article has the id ${quote(id)}.` });
@@ -102,17 +112,22 @@ export function addRoutes(app: FastifyInstance, model: TrainedModel, service: Se
   );
   app.get(
     '/export/events.jsonl',
-    { schema: { summary: 'The events, as bench and train read them' } },
-    (_, reply) => sendLines(reply, service.eventLines()),
+    { schema: { summary: 'The events and histories, as bench and train read them' } },
+    (_, reply) => sendLines(reply, eventLines(model, store)),
   );
   app.get(
     '/export/articles.jsonl',
     { schema: { summary: 'The articles, as bench and train read them' } },
-    (_, reply) => sendLines(reply, model.articleLines()),
+    (_, reply) => sendLines(reply, [model.articleLines()]),
   );
-  app.get('/health', { schema: described('Whether the service is up', REPLIES.health) }, () => ({
-    status: 'ok',
-  }));
+  app.get(
+    '/health',
+    { schema: described('Whether the service is up, and can take changes', REPLIES.health) },
+    async (_, reply) => {
+      const error = await service.problem();
+      return error ? reply.code(503).send({ status: 'failing', error }) : { status: 'ok' };
+    },
+  );
   app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
   app.get('/', { schema: { hide: true } }, (_, reply) =>
     reply.type('text/html; charset=utf-8').header('content-security-policy', PAGE_POLICY).send(PAGE),

@@ -30,11 +30,15 @@ const event = {
     .describe('Default: now'),
 };
 const eventSchema = z.discriminatedUnion('type', [
-  z.strictObject({ ...event, type: z.literal('impression'), articles: candidates.min(1) }),
+  z.strictObject({
+    ...event,
+    type: z.literal('impression'),
+    articles: z.array(idSchema).min(1).max(LIMITS.candidates),
+  }),
   z.strictObject({
     ...event,
     type: z.literal('click'),
-    article: z.string(),
+    article: idSchema,
     impression: idSchema.optional().describe("The impression's id"),
   }),
 ]);

@@ -1,6 +1,7 @@
 import swagger from '@fastify/swagger';
 import { InputError, isInputError, parseOptions } from '@newsloom/core';
 import { type TrainedModel } from '@newsloom/recommender';
+import { SqliteStore, StoreError, type Store } from '@newsloom/storage';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { AddressInfo } from 'node:net';
 import type { z } from 'zod';
@@ -9,11 +10,10 @@ import { LIMITS } from './limits';
 import { openApiOptions } from './openapi';
 import { addRoutes } from './routes';
 import { Service } from './service';
-import { Store } from './store';
 
 export interface ServeOptions {
-  /** The SQLite file for articles and events. It is made if it is absent. */
-  database: string;
+  /** The SQLite file for articles and events. It is made if it is absent. Or any store, which `close` then closes. */
+  database: string | Store;
   /** Default 127.0.0.1. Any other than loopback needs `apiKey`. */
   host?: string;
   /** Default 8080; 0 for any free one. */
@@ -23,9 +23,12 @@ export interface ServeOptions {
 
 export interface Server {
   url: string;
-  /** Answers the requests under way, and closes the database. */
+  /** Gives the requests under way 3 s to finish, and closes the database. */
   close(): Promise<void>;
 }
+
+/** Connections that are still open this long after `close` are cut. */
+const GRACE_MILLISECONDS = 3000;
 
 const LISTENING_PROBLEMS: Record<string, string | undefined> = {
   EADDRINUSE: 'the port is taken',
@@ -34,11 +37,7 @@ const LISTENING_PROBLEMS: Record<string, string | undefined> = {
   ENOTFOUND: 'no such host',
 };
 
-async function createApp(
-  model: TrainedModel,
-  service: Service,
-  apiKey: string | undefined,
-): Promise<FastifyInstance> {
+async function createApp(service: Service, apiKey: string | undefined): Promise<FastifyInstance> {
   const app = Fastify({
     bodyLimit: LIMITS.bodyBytes,
     requestTimeout: 60_000,
@@ -58,8 +57,8 @@ async function createApp(
     reply.code(404).send({ error: 'No such route. /openapi.json lists them.' }),
   );
   app.setErrorHandler<FastifyError>((error, _, reply) => {
-    const status = error.statusCode ?? (isInputError(error) ? 400 : 500);
-    if (status >= 500) console.error(error);
+    const status = error.statusCode ?? (error instanceof StoreError ? 503 : isInputError(error) ? 400 : 500);
+    if (status >= 500) console.error(status === 503 ? error.message : error);
     const messages: Record<number, string | undefined> = {
       413: `The body is longer than the limit of ${LIMITS.bodyBytes} bytes.`,
       415: 'Content-Type: expected application/json.',
@@ -76,7 +75,7 @@ async function createApp(
     reply.code(refusal.status).send({ error: refusal.error });
   });
   await app.register(swagger, openApiOptions(apiKey !== undefined));
-  addRoutes(app, model, service);
+  addRoutes(app, service);
   return app;
 }
 
@@ -86,22 +85,26 @@ export async function serve(
   { database, host = '127.0.0.1', port = 8080, apiKey }: ServeOptions,
 ): Promise<Server> {
   checkAccess(host, apiKey);
-  const store = new Store(database);
+  const store = typeof database === 'string' ? new SqliteStore(database) : database;
   try {
     const service = new Service(model, store);
-    await service.catchUp();
-    const app = await createApp(model, service, apiKey);
+    await service.start();
+    const app = await createApp(service, apiKey);
     await app.listen({ host, port });
     const close = async (): Promise<void> => {
+      // A connection whose request ends in the meantime would otherwise stay open for its next one.
+      const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+      const deadline = setTimeout(() => app.server.closeAllConnections(), GRACE_MILLISECONDS);
       await app.close();
-      store.close();
+      for (const timer of [sweep, deadline]) clearTimeout(timer);
+      await service.close();
     };
     return {
       url: `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`,
       close,
     };
   } catch (error) {
-    store.close();
+    await store.close();
     const problem = LISTENING_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ''];
     throw problem ? new InputError(`Cannot listen on ${host}:${port}: ${problem}.`) : error;
   }

@@ -1,111 +1,85 @@
-import { InputError, quote, Mutex } from '@newsloom/core';
-import type { NewArticle, ReaderEvent, TrainedModel } from '@newsloom/recommender';
+import { Mutex } from '@newsloom/core';
+import { ORDERS, type NewArticle, type TrainedModel } from '@newsloom/recommender';
+import { StoreError, type Change, type Store } from '@newsloom/storage';
+import { Follower } from './follower';
 import type { GivenEvent } from './schemas';
-import { digestOf, type Store, type StoredEvent } from './store';
 
-const articlesOf = (event: GivenEvent | StoredEvent): string[] =>
-  event.type === 'click' ? [event.article] : event.articles;
-
-/** Keeps a model and its database in step. */
+/** Takes changes. Each is written to the store first, and reaches the model only from there. */
 export class Service {
-  /** Changes run one after another, so that both get them in the same order. */
   private readonly mutex: Mutex = new Mutex();
+  private readonly follower: Follower;
+  /** The latest write's error, if it failed. */
+  private failure?: StoreError;
+  /** The time and order that the latest event without a time got. */
+  private arrival: { time: number; order: number } = { time: 0, order: 0 };
 
   constructor(
-    private readonly model: TrainedModel,
-    private readonly store: Store,
-  ) {}
+    readonly model: TrainedModel,
+    readonly store: Store,
+  ) {
+    this.follower = new Follower(model, store);
+  }
 
-  /** Tells the model all that has happened since it was trained. */
-  async catchUp(): Promise<void> {
-    const { model, store } = this;
-    const erased = store.erasedDigests();
-    for (const id of erased.size > 0 ? model.readerIds : [])
-      if (erased.has(digestOf(id))) await model.eraseReader(id);
-    const articles = store.articles();
-    await model.addArticles(articles.flatMap(({ article }) => article ?? []));
-    await model.removeArticles(
-      articles.filter(({ id, isRemoved }) => isRemoved && model.hasArticle(id)).map(({ id }) => id),
+  /** Applies the whole log to the model. */
+  async start(): Promise<void> {
+    for (const error of await this.follower.catchUp()) console.error('An article was left out:', error);
+  }
+
+  /** Why changes cannot be taken, if they cannot. */
+  async problem(): Promise<string | undefined> {
+    if (this.failure) await this.write(() => this.store.probe()).catch(() => undefined);
+    return this.failure?.message;
+  }
+
+  async addArticles(given: NewArticle[]): Promise<void> {
+    await this.write(() =>
+      this.store.append(this.model.checkArticles(given).map((article) => ({ type: 'article', article }))),
     );
-    const { trainedUntil } = model.info;
-    // A model that was trained on exported events must not count them twice. A click may come after its log's last impression.
-    const isNew = (event: StoredEvent): boolean =>
-      event.time > trainedUntil &&
-      !(event.type === 'click' && model.historyOf(event.reader).includes(event.article));
-    for (const page of store.events()) {
-      const unheard = page.filter((row) => row.trainedUntil === trainedUntil || isNew(row.event));
-      await this.tell(unheard.map(({ event }) => event));
-    }
   }
 
-  addArticles(given: NewArticle[]): Promise<void> {
-    return this.change(async () => {
-      // They come back with their times, which must be the same after a restart.
-      this.store.addArticles(await this.model.addArticles(given));
-    });
-  }
-
-  removeArticle(id: string): Promise<void> {
-    return this.change(() => {
-      this.store.removeArticle(id);
-      return this.model.removeArticles([id]);
-    });
+  async removeArticle(article: string): Promise<void> {
+    await this.write(() => this.store.append([{ type: 'removal', article }]));
   }
 
   /** All or none. Gives those whose id is new. */
-  record(events: GivenEvent[]): Promise<StoredEvent[]> {
-    const now = Date.now();
-    return this.change(async () => {
-      events.forEach((event, at) => {
-        const unknown = articlesOf(event).find((id) => !this.model.hasArticle(id));
-        const field = `events.${at}.${event.type === 'click' ? 'article' : 'articles'}`;
-        if (unknown !== undefined)
-          throw new InputError(`${field}: no article has the id ${quote(unknown)}. Add it first.`);
-      });
-      const timed = events.map((event) => ({ ...event, time: event.time?.getTime() ?? now }));
-      const fresh = this.store.addEvents(timed, this.model.info.trainedUntil);
-      await this.tell(fresh);
-      return fresh;
-    });
+  record(events: GivenEvent[]): Promise<Change[]> {
+    const { trainedUntil } = this.model.info;
+    const changes = events.map(({ time, ...event }) => ({
+      ...event,
+      ...(time ? { time: time.getTime() } : this.nextArrival()),
+      trainedUntil,
+    }));
+    return this.write(() => this.store.append(changes));
   }
 
   eraseReader(id: string): Promise<void> {
-    return this.change(() => {
-      this.store.eraseReader(id);
-      return this.model.eraseReader(id);
-    });
+    return this.write(() => this.store.erase(id), id);
   }
 
-  /** The text of an events.jsonl, in pieces. */
-  *eventLines(): Generator<string> {
-    const linesOf = (event: StoredEvent): string[] => {
-      const clicked = event.type === 'click';
-      const row = {
-        reader: event.reader,
-        time: new Date(event.time),
-        impression: clicked ? event.impression : event.id,
-        clicked,
-      };
-      return articlesOf(event).map((article) => `${JSON.stringify({ ...row, article })}\n`);
-    };
-    for (const page of this.store.events()) yield page.flatMap(({ event }) => linesOf(event)).join('');
+  /** Waits for the changes under way. */
+  close(): Promise<void> {
+    return this.mutex.run(() => this.store.close());
   }
 
-  private tell(events: StoredEvent[]): Promise<void> {
-    const toFeedback = (event: StoredEvent): ReaderEvent => ({
-      reader: event.reader,
-      time: new Date(event.time),
-      // Another model may have taken them, with other articles.
-      [event.type === 'click' ? 'clicked' : 'shown']: articlesOf(event).filter((id) =>
-        this.model.hasArticle(id),
-      ),
-    });
-    return this.model.record(events.map(toFeedback));
+  private nextArrival(): Service['arrival'] {
+    const [now, { time, order }] = [Date.now(), this.arrival];
+    return (this.arrival = { time: now, order: now === time ? Math.min(ORDERS - 1, order + 1) : 0 });
   }
 
-  private async change<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = await this.mutex.run(work);
-    await this.store.flush();
-    return result;
+  private async write<Result>(work: () => Promise<Result>, erased?: string): Promise<Result> {
+    try {
+      const result = await this.mutex.run(() =>
+        work().finally(async () => {
+          const errors = await this.follower.catchUp(erased);
+          if (errors.length > 0) throw errors[0];
+        }),
+      );
+      await this.store.flush();
+      this.failure = undefined;
+      return result;
+    } catch (error) {
+      if (error instanceof StoreError) this.failure = error;
+      throw error;
+    }
   }
 }

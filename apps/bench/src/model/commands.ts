@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { dataOption, seedOption, threadsOption, wholeNumber, withCache, withModelOptions } from '../options';
+import type { EraseOptions } from './erase';
 import type { PredictOptions } from './predict';
 import type { RecommendOptions } from './recommend';
 import type { ServeOptions } from './serve';
@@ -69,4 +70,12 @@ export function addModelCommands(program: Command): void {
       ),
     )
     .action(async (options: ServeOptions) => (await import('./serve')).serve(options));
+  fromModel(program.command('erase'))
+    .description("remove readers and their clicks from a model's file")
+    .option('--reader <id>', 'may be repeated', (id: string, ids: string[] = []) => [...ids, id])
+    .option(
+      '--database <file>',
+      "every reader that this stopped service has erased; default without --reader: the model's path with .db added",
+    )
+    .action(async (options: EraseOptions) => (await import('./erase')).erase(options));
 }

@@ -54,6 +54,7 @@ export const ARTICLE_COLUMNS = {
     ],
   },
   entities: { names: ['entities', 'title_entities', 'entity_ids', 'wikidata_ids', 'ner_clusters'] },
+  removed: { names: ['removed'] },
 } satisfies Record<string, Column>;
 
 /** MIND's news.tsv has no header. */
@@ -88,6 +89,7 @@ export async function readArticles(path: string, { articles, options }: Reading)
       category: sectionOf(row.category, 'category'),
       subcategory: sectionOf(row.subcategory, 'subcategory'),
       entities: mentionsIn(row.entities),
+      removed: /^(1|true|yes)$/i.test(optionalText(row.removed, 'removed')),
     });
   });
   if (records.length > 0 && !records.some(({ title }) => title))

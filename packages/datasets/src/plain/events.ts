@@ -78,6 +78,8 @@ export const EVENT_COLUMNS = {
 } satisfies Record<string, Column>;
 
 export enum Kind {
+  /** Read earlier: it counts in histories, and is neither ranked nor live feedback. */
+  History,
   Shown,
   Click,
   /** Only a like or a dislike. */
@@ -125,6 +127,7 @@ function wordOf(text: string): string {
 function kindOf(text: string, clickValues: string[] | undefined): Kind {
   const word = wordOf(text);
   if (clickValues?.includes(word)) return Kind.Click;
+  if (word === 'history') return Kind.History;
   if (MEANINGS.like.includes(word) || MEANINGS.dislike.includes(word)) return Kind.Reaction;
   if (clickValues || MEANINGS.shown.includes(word)) return Kind.Shown;
   if (MEANINGS.click.includes(word)) return Kind.Click;
@@ -152,7 +155,10 @@ export async function readEvents(
     (role) => `Name it as data.events.${role} in a config file.`,
   );
   const [readers, articles, kinds, impressions, reactions] = Array.from({ length: 5 }, () => new IntBuffer());
-  const [times, impressionIds] = [new TimeColumn({ dateOrder: options.dateOrder }), new IdIndex()];
+  const [times, impressionIds] = [
+    new TimeColumn({ dateOrder: options.dateOrder, hasGaps: true }),
+    new IdIndex(),
+  ];
   // A column has few distinct values.
   const [toKind, toReaction] = [
     memoize((text: string) => kindOf(text, options.clickValues?.map(wordOf))),
@@ -162,16 +168,17 @@ export async function readEvents(
   const found = await readTable(path, columns, (row, line) => {
     readers.push(reading.readers.add(idOf(row.reader, 'reader id')));
     articles.push(reading.articles.rowOf(idOf(row.article, 'article id')));
+    const action = optionalText(row.clicked, 'click');
+    const kind = toKind(action);
     const time = optionalText(row.time, 'time');
-    if (time === '') throw new InputError('expected a time, but it is empty.');
+    if (time === '' && kind !== Kind.History && kind !== Kind.Reaction)
+      throw new InputError('expected a time, but it is empty.');
     times.add(/^\d\d?:/.test(time) ? `${optionalText(row.date, 'date')} ${time}`.trim() : time, line);
     impressions.push(
       optionalText(row.impression, 'impression id') === ''
         ? -1
         : impressionIds.add(idOf(row.impression, 'impression id')),
     );
-    const action = optionalText(row.clicked, 'click');
-    const kind = toKind(action);
     if (action === '') blanks++;
     kinds.push(kind);
     const reaction = toReaction(kind === Kind.Reaction ? action : optionalText(row.reaction, 'reaction'));
@@ -181,7 +188,8 @@ export async function readEvents(
   const events = {
     readers: readers.toArray(),
     articles: articles.toArray(),
-    times: times.build(path),
+    // A row without a time is from before the log.
+    times: times.build(path).map((time) => (Number.isNaN(time) ? -Infinity : time)),
     kinds: found.has('clicked') ? kinds.toArray() : new Int32Array(kinds.length).fill(Kind.Click),
     impressions: impressions.toArray(),
     impressionIds: impressionIds.ids,

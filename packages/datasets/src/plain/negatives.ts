@@ -1,4 +1,4 @@
-// Mutex a log of clicks alone into impressions.
+// Turns clicks outside any impression into impressions.
 import { IntBuffer, ListsBuilder, NumberBuffer, Random } from '@newsloom/core';
 import type { Reading } from '../reading';
 import type { Events } from './events';
@@ -52,12 +52,13 @@ class Pool {
 }
 
 /**
- * Each click, at a random place among articles that others clicked in the 48 hours before. A click on any other article
+ * Each click that is in no impression, at a random place among articles that others clicked in the 48 hours before. A click on any other article
  * gets no impression, since that alone would tell it from its negatives. `clicks` are rows in the order of time.
  */
 export function sampledSlates(
   { readers, articles, times }: Events,
   clicks: Int32Array,
+  slateOfRow: Int32Array,
   reading: Reading,
 ): Slates {
   const pool = new Pool(articles.reduce((most, article) => Math.max(most, article)) + 1);
@@ -79,7 +80,7 @@ export function sampledSlates(
     }
     for (; times[clicks[earlier]] < times[row]; earlier++) pool.add(articles[clicks[earlier]]);
     for (; times[clicks[oldest]] < times[row] - WINDOW; oldest++) pool.remove(articles[clicks[oldest]]);
-    if (isRepeat[row] || !pool.has(articles[row])) continue;
+    if (slateOfRow[row] >= 0 || isRepeat[row] || !pool.has(articles[row])) continue;
     const negatives = pool.draw(random, clicked[readers[row]]);
     if (negatives.length === 0) continue;
     firstRows.push(row);
@@ -87,16 +88,21 @@ export function sampledSlates(
     candidates.addList(slate);
     for (const article of slate) labels.push(Number(article === articles[row]));
   }
-  reading.candidates = 'sampled';
+  const outside = clicks.filter((row) => slateOfRow[row] < 0).length;
+  const isAlone = slateOfRow.every((slate) => slate < 0);
+  if (isAlone) reading.candidates = 'sampled';
+  const subject = isAlone
+    ? 'The log has clicks alone'
+    : `Clicks outside any impression: ${outside.toLocaleString('en')}`;
   reading.notes.push(
-    `The log has clicks alone. Each is ranked against up to ${NEGATIVES} negatives, sampled from the articles that others clicked in the preceding 48 hours. Nobody was shown those.`,
+    `${subject}. Each is ranked against up to ${NEGATIVES} negatives, sampled from the articles that others clicked in the preceding 48 hours. Nobody was shown those.`,
   );
   reading.noteCount(
-    clicks.length - firstRows.length,
+    outside - firstRows.length,
     'Clicks that are not ranked, since their own article could not have been sampled or no other could',
   );
   return {
-    ids: Array.from({ length: firstRows.length }, (_, slate) => String(slate + 1)),
+    ids: Array.from({ length: firstRows.length }, (_, slate) => `${isAlone ? '' : 'click-'}${slate + 1}`),
     firstRows: firstRows.toArray(),
     candidates: candidates.build(),
     labels: labels.toArray(),

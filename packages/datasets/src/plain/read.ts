@@ -1,4 +1,15 @@
-import { groupByKey, InputError, range, take, toLists, type Lists } from '@newsloom/core';
+import {
+  concatLists,
+  groupByKey,
+  InputError,
+  listAt,
+  ListsBuilder,
+  range,
+  take,
+  toLists,
+  type Lists,
+  type ReaderHistories,
+} from '@newsloom/core';
 import { join } from 'node:path';
 import type { Folder } from '../folder';
 import { copyHistories } from '../histories';
@@ -44,6 +55,34 @@ function earlierArticles(
   return copyHistories(take(table.articles, own.values), starts, ends, reading);
 }
 
+/** The rows that make histories, without any history row that repeats a click of the same time. */
+function readRows({ readers, articles, times, kinds }: Events, order: Int32Array): Int32Array {
+  const keyOf = (row: number): string => `${readers[row]} ${articles[row]} ${times[row]}`;
+  const clicks = order.filter((row) => kinds[row] === Kind.Click);
+  if (!kinds.includes(Kind.History)) return clicks;
+  const clicked = new Set(Array.from(clicks, keyOf));
+  return order.filter(
+    (row) => kinds[row] === Kind.Click || (kinds[row] === Kind.History && !clicked.has(keyOf(row))),
+  );
+}
+
+/** Each reader's history at the end of the log. As in the service, a click takes the place of earlier ones on its article. */
+function finalHistories({ articles, times, kinds }: Events, rowsByReader: Lists): ReaderHistories {
+  const kept = new ListsBuilder();
+  for (let reader = 0; reader < rowsByReader.offsets.length - 1; reader++) {
+    const rows = listAt(rowsByReader, reader);
+    const latest = new Map(Array.from(rows, (row) => [articles[row], row]));
+    const isKept = (row: number, last: number = row): boolean =>
+      last === row || (kinds[row] === Kind.History && kinds[last] === Kind.History);
+    kept.addList(rows.filter((row) => isKept(row, latest.get(articles[row]))));
+  }
+  const { offsets, values } = kept.build();
+  return {
+    articles: { offsets, values: take(articles, values) },
+    times: Float64Array.from(values, (row) => times[row]),
+  };
+}
+
 async function readLog(path: string, reading: Reading): Promise<void> {
   const { events, reactions } = await readEvents(path, reading);
   const { kinds, times } = events;
@@ -55,14 +94,17 @@ async function readLog(path: string, reading: Reading): Promise<void> {
   const clicks = order.filter((row) => kinds[row] === Kind.Click);
   const hasShown = kinds.includes(Kind.Shown);
   const { slateOfRow, ...shown } = hasShown
-    ? shownSlates(events, byReader(events, order, reading.readers.size), reading)
+    ? shownSlates(events, byReader(events, order, reading.readers.size))
     : { ...NO_SLATES, slateOfRow: new Int32Array(times.length).fill(-1) };
-  const { firstRows, ...slates } = hasShown ? shown : sampledSlates(events, clicks, reading);
+  const sampled = clicks.some((row) => slateOfRow[row] < 0)
+    ? sampledSlates(events, clicks, slateOfRow, reading)
+    : NO_SLATES;
+  const firstRows = toLists([shown.firstRows, sampled.firstRows]).values;
   if (firstRows.length === 0)
     throw new InputError(
       `${path}: there are no negatives to sample. That takes a click on one of at least two articles that others clicked in the 48 hours before it.`,
     );
-  if (slates.labels.length === firstRows.length)
+  if (hasShown && shown.labels.length === shown.firstRows.length)
     throw new InputError(
       `${path}: no two rows share an impression, so there is nothing to rank. Give the rows that were shown together one impression id, or one time.`,
     );
@@ -76,13 +118,19 @@ async function readLog(path: string, reading: Reading): Promise<void> {
     rows.sort((left, right) => reactions.times[left] - reactions.times[right] || left - right);
     return reading.reactions && earlierArticles(reactions, rows, asked, reading);
   };
+  const read = readRows(events, order);
+  reading.histories = finalHistories(events, byReader(events, read, reading.readers.size));
   reading.parts.push({
-    ...slates,
+    ids: [...shown.ids, ...sampled.ids],
+    candidates: concatLists([shown.candidates, sampled.candidates]),
+    labels: new Uint8Array(Buffer.concat([shown.labels, sampled.labels])),
     ...asked,
-    histories: earlierArticles(events, clicks, asked, reading),
+    histories: earlierArticles(events, read, asked, reading),
     feedback: feedbackFrom(events, shown, slateOfRow),
     liked: reacted(1),
     disliked: reacted(-1),
+    ...(hasShown &&
+      sampled.ids.length > 0 && { isSampled: new Uint8Array(firstRows.length).fill(1, shown.ids.length) }),
   });
 }
 

@@ -8,7 +8,6 @@ import {
   NumberBuffer,
   type Lists,
 } from '@newsloom/core';
-import type { Reading } from '../reading';
 import { Kind, type Events } from './events';
 
 /** Impressions before they have histories. */
@@ -29,7 +28,7 @@ function findFirstRows({ articles, times, kinds, impressions }: Events, byReader
   for (let reader = 0; reader < listCount(byReader); reader++) {
     const [byId, byTime, lastShown] = [0, 1, 2].map(() => new Map<number, number>());
     for (const row of listAt(byReader, reader)) {
-      if (kinds[row] === Kind.Reaction) continue;
+      if (kinds[row] === Kind.Reaction || kinds[row] === Kind.History) continue;
       if (impressions[row] >= 0) firstRows[row] = byId.getOrInsert(impressions[row], row);
       else if (kinds[row] === Kind.Shown) firstRows[row] = byTime.getOrInsert(times[row], row);
       else {
@@ -44,11 +43,7 @@ function findFirstRows({ articles, times, kinds, impressions }: Events, byReader
 }
 
 /** Impressions and their candidates keep the order of the file. */
-export function shownSlates(
-  events: Events,
-  byReader: Lists,
-  reading: Reading,
-): Slates & { slateOfRow: Int32Array } {
+export function shownSlates(events: Events, byReader: Lists): Slates & { slateOfRow: Int32Array } {
   const firstRows = findFirstRows(events, byReader);
   const { distinct, places } = distinctOf(firstRows);
   const members = groupByKey(places, distinct.length);
@@ -67,10 +62,6 @@ export function shownSlates(
     }
     candidates.endList();
   }
-  reading.noteCount(
-    firstRows.filter((first, row) => first < 0 && events.kinds[row] === Kind.Click).length,
-    'Clicks outside any impression, which are not ranked',
-  );
   const ids = Array.from(
     distinct,
     (row, slate) => events.impressionIds[events.impressions[row]]?.replace(/\s/g, '_') ?? String(slate + 1),

@@ -3,7 +3,7 @@ import { writeLines, writeNews } from '../mind/write';
 import { recordOf } from '../records';
 
 /** A line of articles.jsonl. */
-export function articleLine(catalogue: Catalogue, article: number): string {
+export function articleLine(catalogue: Catalogue, article: number, isRemoved: boolean): string {
   const { publishedAt, entities, ...texts } = recordOf(catalogue, article);
   return JSON.stringify({
     ...texts,
@@ -13,6 +13,7 @@ export function articleLine(catalogue: Catalogue, article: number): string {
       label: catalogue.labels?.get(id)?.[0],
       surfaceForms,
     })),
+    removed: isRemoved || undefined,
   });
 }
 
@@ -21,5 +22,8 @@ export function writeArticles(path: string, catalogue: Catalogue): Promise<void>
   if (/\.tsv$/i.test(path)) return writeNews(path, catalogue);
   if (!/\.(jsonl|ndjson)$/i.test(path))
     throw new InputError(`${path}: expected a name that ends in .jsonl or .tsv.`);
-  return writeLines(path, catalogue.articles.describedCount, (article) => articleLine(catalogue, article));
+  const removed = new Set(catalogue.articles.removed);
+  return writeLines(path, catalogue.articles.describedCount, (article) =>
+    articleLine(catalogue, article, removed.has(article)),
+  );
 }

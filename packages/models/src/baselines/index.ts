@@ -3,6 +3,7 @@ import type * as tf from '@tensorflow/tfjs-core';
 import { liveOptions, LiveRecommender } from '../live/live-recommender';
 import { trendingOptions, TrendingRecommender } from '../live/trending';
 import { type Choice, type Kinds } from '@newsloom/features';
+import { Model } from '../model';
 import { PopularRecommender } from './popular';
 import { RandomRecommender } from './random';
 import { SEMANTIC_MODELS } from './semantic';
@@ -21,7 +22,7 @@ export const MODELS: Kinds<ModelInputs, Recommender> = {
     summary: "NRTEH's score, or another model's, ranked together with live clicks",
     options: liveOptions,
     build: ({ create, backend }, options) =>
-      new LiveRecommender(create(options.content), { ...options, backend }),
+      new LiveRecommender(new Model(create(options.content), options.content.name), { ...options, backend }),
   },
   trending: {
     summary: 'Recent clicks against expected clicks',

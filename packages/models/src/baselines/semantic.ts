@@ -1,4 +1,4 @@
-import type { Recommender } from '@newsloom/core';
+import { range, selectLists, take, type Recommender } from '@newsloom/core';
 import { readOntology } from '@newsloom/datasets';
 import {
   MODELS,
@@ -17,11 +17,22 @@ interface Snapshot {
   ontology?: Pick<Ontology, 'graph'> & { labels: [string, readonly string[]][] };
 }
 
+/** The models that group readers keep their training histories. */
+function withoutReaders({ train, ...rest }: SemanticSnapshot, readers: Set<number>): SemanticSnapshot {
+  if (!train) return rest;
+  const kept = range(train.readers.length).filter((index) => !readers.has(train.readers[index]));
+  return {
+    ...rest,
+    train: { readers: take(train.readers, kept), histories: selectLists(train.histories, kept) },
+  };
+}
+
 /** The ontology is a file here, so the model is made when that has been read, or restored. */
 function build(name: SemanticName, { ontology: file, ...given }: Options): Recommender {
   const options = { ...given, seed: undefined };
   let model = new SemanticRecommender(name, options);
   let ontology: Ontology | undefined;
+  const forgotten = new Set<number>();
   const use = (read: Ontology): void => {
     [ontology, model] = [read, new SemanticRecommender(name, { ...options, ontology: read })];
   };
@@ -36,8 +47,9 @@ function build(name: SemanticName, { ontology: file, ...given }: Options): Recom
     scoreInDetail: (requests, controls) => model.scoreInDetail(requests, controls),
     explain: (requests, request, article) => model.explain(requests, request, article),
     update: (catalogue, rows, controls) => model.update(catalogue, rows, controls),
+    forget: (reader) => void forgotten.add(reader),
     snapshot: (): Snapshot => ({
-      fitted: model.snapshot(),
+      fitted: withoutReaders(model.snapshot(), forgotten),
       ontology: ontology && { graph: ontology.graph, labels: [...(ontology.labels ?? [])] },
     }),
     restore(stored: Snapshot, catalogue, controls) {

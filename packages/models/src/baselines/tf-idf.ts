@@ -2,7 +2,7 @@ import {
   listAt,
   listCount,
   outcomesOf,
-  placeSparseRows,
+  setLists,
   Stage,
   type Catalogue,
   type Controls,
@@ -11,6 +11,7 @@ import {
   type Requests,
   type TrainingData,
 } from '@newsloom/core';
+import { restoredTfIdf } from '@newsloom/features';
 import { meanAuc } from '@newsloom/metrics';
 import { TfIdf, type SparseVectors, type TfIdfSnapshot } from '@newsloom/text';
 import { fitted } from '../model';
@@ -20,7 +21,7 @@ const HISTORY_LENGTHS = [2 ** 31, 50, 20];
 const IDF_POWERS = [1, 2, 3, 4];
 const REQUESTS_PER_SLICE = 1024;
 
-interface Profiler {
+interface Fitted {
   titles: SparseVectors;
   model: TfIdfSnapshot;
   idfPower: number;
@@ -28,7 +29,7 @@ interface Profiler {
 }
 
 async function cosines(
-  { titles, model, historyLength }: Profiler,
+  { titles, model, historyLength }: Fitted,
   { histories, candidates }: Requests,
   controls: Controls,
 ): Promise<Float32Array> {
@@ -67,7 +68,7 @@ async function cosines(
 
 /** The cosine between a candidate's TF-IDF vector and the sum of the clicked titles'. */
 export class TfIdfRecommender implements Recommender {
-  private profiler?: Profiler;
+  private state?: Fitted;
 
   /** With the plain IDF, for when there are no clicks to choose by. */
   static async untuned(titles: readonly string[]): Promise<TfIdfRecommender> {
@@ -92,17 +93,17 @@ export class TfIdfRecommender implements Recommender {
       controls,
     );
     const featuresDone = performance.now();
-    let best: { profiler: Profiler; auc: number } | undefined;
+    let best: { state: Fitted; auc: number } | undefined;
     const counts = await model.count(articles.titles);
     for (const idfPower of IDF_POWERS) {
       const titles = model.weigh(counts, idfPower);
       for (const historyLength of HISTORY_LENGTHS) {
-        const profiler = { titles, model: model.snapshot(), idfPower, historyLength };
-        const auc = meanAuc(outcomesOf(validation, await cosines(profiler, validation, controls)));
-        if (!best || auc > best.auc) best = { profiler, auc };
+        const state = { titles, model: model.snapshot(), idfPower, historyLength };
+        const auc = meanAuc(outcomesOf(validation, await cosines(state, validation, controls)));
+        if (!best || auc > best.auc) best = { state, auc };
       }
     }
-    this.profiler = best?.profiler;
+    this.state = best?.state;
     return {
       featureSeconds: (featuresDone - began) / 1000,
       fitSeconds: (performance.now() - featuresDone) / 1000,
@@ -111,24 +112,21 @@ export class TfIdfRecommender implements Recommender {
   }
 
   async score(requests: Requests, controls: Controls = {}): Promise<Float32Array> {
-    return cosines(fitted(this.profiler), requests, controls);
+    return cosines(fitted(this.state), requests, controls);
   }
 
-  snapshot(): Profiler {
-    return fitted(this.profiler);
+  snapshot(): Fitted {
+    return fitted(this.state);
   }
 
-  restore(profiler: Profiler): void {
-    this.profiler = profiler;
+  restore(state: Fitted): void {
+    this.state = state;
   }
 
   async update({ articles }: Catalogue, rows: Int32Array): Promise<void> {
-    const profiler = fitted(this.profiler);
-    const model = TfIdf.restore(profiler.model);
+    const state = fitted(this.state);
+    const model = restoredTfIdf(state.model);
     const counts = await model.count(Array.from(rows, (row) => articles.titles[row]));
-    this.profiler = {
-      ...profiler,
-      titles: placeSparseRows(profiler.titles, model.weigh(counts, profiler.idfPower), rows),
-    };
+    setLists(state.titles, model.weigh(counts, state.idfPower), rows);
   }
 }

@@ -7,16 +7,10 @@ import type { UserEncoder } from '@newsloom/user-encoder';
 import * as tf from '@tensorflow/tfjs-core';
 import assert from 'node:assert/strict';
 import { settingsOf } from '../create';
-import {
-  toFeatures,
-  type Features,
-  type LaterInputs,
-  FEATURE_NAMES,
-  featuresUsed,
-  type Kind,
-} from '@newsloom/features';
+import { FEATURE_NAMES, featuresUsed, type Kind } from '@newsloom/features';
+import { toFeatures, type Features, type LaterInputs } from '../parts/inputs';
 import { ModelSpec } from '../neural/model-spec';
-import type { NetworkSlot } from '../neural/network';
+import type { NetworkSlot } from '../parts/slots';
 import { Registry, schemaOf } from '../parts/registry';
 import { assertFinite, assertNear, type Checks } from './checks';
 import { sampleData } from './sample';
@@ -41,7 +35,15 @@ function sampleFeatures(): Promise<Features> {
     graphEmbedder: { dimensions: SPACE.entityDimensions },
   };
   const spec = new ModelSpec(settingsOf('nrteh', [layer], parts), new Registry(parts), { seed: 1 });
-  return (everyFeature ??= spec.features(sampleData(), { threads: 1 }).then(({ features }) => features));
+  const data = sampleData();
+  const inputs = {
+    ...data,
+    articles: data.catalogue.articles,
+    readers: distinctOf(data.train.readers).distinct,
+  };
+  return (everyFeature ??= spec
+    .fitFeatures(data, { threads: 1 })
+    .then(({ features }) => toFeatures(inputs, features.computed, spec.used)));
 }
 
 function vectorsOf(articles: ArrayLike<number>): tf.Tensor2D {

@@ -1,17 +1,9 @@
-import {
-  listAt,
-  listCount,
-  toLists,
-  type Controls,
-  type Recommender,
-  type Requests,
-  type Vectors,
-} from '@newsloom/core';
+import { listAt, listCount, toLists, type Controls, type Requests, type Vectors } from '@newsloom/core';
 import { multiply, Workspace } from '@newsloom/kernels';
-import { scoreChecked } from './replay';
+import type { Model } from '../model';
 
-/** The content model's score, then a candidate's likeness to its nearest click, its nearest three, and the latest three. */
-export const CONTENT_SIGNALS = 4;
+/** The content model's score, then a candidate's similarity to its nearest click, its nearest three, and the latest three. */
+export const CONTENT_SIGNALS = ['content.score', 'similarity.max', 'similarity.top3', 'similarity.recent'];
 const CLICKS = { compared: 50, latest: 3 };
 
 let workspace: Workspace | undefined;
@@ -37,23 +29,23 @@ function products({ rows, dimensions: depth, data }: Vectors, candidates: number
   return result;
 }
 
-/** Fills the first columns. A model without vectors leaves the likenesses at 0. */
+/** Fills the columns of CONTENT_SIGNALS. A model without vectors leaves the similarities at 0. */
 export async function addContent(
   { data, dimensions }: Vectors,
-  content: Recommender,
+  content: Model,
   requests: Requests,
   controls: Controls,
 ): Promise<void> {
-  const { scores } = await scoreChecked(content, requests, controls);
+  const scores = await content.score(requests, controls);
   scores.forEach((score, row) => (data[row * dimensions] = score));
-  for (let request = 0; content.vectorsOf && request < listCount(requests.candidates); request++) {
+  for (let request = 0; content.vectors && request < listCount(requests.candidates); request++) {
     const [candidates, clicks] = [
       listAt(requests.candidates, request),
       listAt(requests.histories, request).subarray(-CLICKS.compared),
     ];
     if (clicks.length === 0 || candidates.length === 0) continue;
-    const likeness = products(
-      await content.vectorsOf(toLists([candidates, clicks]).values, controls),
+    const similarities = products(
+      await content.vectors.vectorsOf(toLists([candidates, clicks]).values, controls),
       candidates.length,
     );
     for (let row = 0; row < candidates.length; row++) {
@@ -62,17 +54,17 @@ export async function addContent(
       let third = 0;
       let latest = 0;
       for (let click = 0; click < clicks.length; click++) {
-        const value = likeness[row * clicks.length + click];
+        const value = similarities[row * clicks.length + click];
         if (click >= clicks.length - CLICKS.latest) latest = Math.max(latest, value);
         if (value <= third) continue;
         third = Math.min(second, value);
         second = Math.max(second, Math.min(first, value));
         first = Math.max(first, value);
       }
-      const at = (requests.candidates.offsets[request] + row) * dimensions;
-      data[at + 1] = first;
-      data[at + 2] = (first + second + third) / 3;
-      data[at + 3] = latest;
+      data.set(
+        [first, (first + second + third) / 3, latest],
+        (requests.candidates.offsets[request] + row) * dimensions + 1,
+      );
     }
   }
 }

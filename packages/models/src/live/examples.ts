@@ -8,14 +8,15 @@ import {
   zeroVectors,
   type Controls,
   type Impressions,
-  type Recommender,
   type TrainingData,
   type Vectors,
 } from '@newsloom/core';
+import { Activity } from '../activity/activity';
+import { DelayedFeedback } from '../activity/delayed-feedback';
+import type { Model } from '../model';
 import { addContent } from './content-signals';
-import { DelayedFeedback } from './delayed-feedback';
 import { replay } from './replay';
-import { SIGNALS, Signals } from './signals';
+import { liveSignals, SIGNAL_NAMES, withObservedClicks } from './signals';
 
 /** The ranker learns from the latest impressions of a log that have this many candidates in all. */
 const MAX_CANDIDATES = 1_000_000;
@@ -37,11 +38,11 @@ function latestOf({ times, candidates: { offsets } }: Impressions): Int32Array {
 /** Replays the training and validation parts, and gives each candidate's signals as they stood at its time. */
 export async function examplesOf(
   { catalogue, train, validation }: TrainingData,
-  content: Recommender,
+  content: Model,
   delaySeconds: number,
   controls: Controls,
 ): Promise<Examples[]> {
-  const signals = new Signals(catalogue.articles);
+  const activity = new Activity(delaySeconds, catalogue.articles);
   const parts = [train, validation].map((whole) => {
     const chosen = latestOf(whole);
     const log = selectImpressions(whole, chosen);
@@ -49,24 +50,24 @@ export async function examplesOf(
     return {
       places,
       log,
-      table: zeroVectors(log.labels.length, SIGNALS),
+      table: zeroVectors(log.labels.length, SIGNAL_NAMES.length),
       histories: new Array<Int32Array>(chosen.length),
     };
   });
-  const feedback = new DelayedFeedback({ delaySeconds, observe: (due) => signals.observe(due) });
+  const feedback = new DelayedFeedback((due) => activity.observe(due), delaySeconds);
   const logs = [train, { ...validation }];
   for (const moment of replay(logs, feedback, logs)) {
     const { places, log, table, histories } = parts[logs.indexOf(moment.log)];
     if (!moment.chosen.some((impression) => places.has(impression))) continue;
-    const requests = { ...moment.requests, histories: signals.histories(moment.requests) };
-    const { data } = signals.of(requests);
+    const requests = withObservedClicks(moment.requests, activity);
+    const { data, dimensions } = liveSignals(requests, activity, catalogue.articles);
     moment.chosen.forEach((impression, row) => {
       const place = places.get(impression);
       if (place === undefined) return;
       const [ofCandidates, ofClicks] = [requests.candidates.offsets, requests.histories.offsets];
       table.data.set(
-        data.subarray(SIGNALS * ofCandidates[row], SIGNALS * ofCandidates[row + 1]),
-        SIGNALS * log.candidates.offsets[place],
+        data.subarray(dimensions * ofCandidates[row], dimensions * ofCandidates[row + 1]),
+        dimensions * log.candidates.offsets[place],
       );
       histories[place] = requests.histories.values.subarray(ofClicks[row], ofClicks[row + 1]);
     });

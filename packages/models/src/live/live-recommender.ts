@@ -1,5 +1,6 @@
 import {
   InputError,
+  type Articles,
   type Catalogue,
   type Controls,
   type Feedback,
@@ -9,20 +10,19 @@ import {
   type Topics,
   type TrainingData,
 } from '@newsloom/core';
-import { layersOption, rateOption } from '@newsloom/layers';
+import { layersOption, loadWeights, rateOption, weightsOf, type Weights } from '@newsloom/layers';
 import { z } from 'zod';
-import { fitted, type ModelOptions } from '../model';
+import { Activity, type ActivitySnapshot } from '../activity/activity';
+import { delayOption } from '../activity/delayed-feedback';
+import { checkTimes, fitted, type Model, type ModelOptions } from '../model';
 import { valuesOf } from '../neural/article-vectors';
 import { onBackend } from '../neural/backend';
 import { trainingSettings } from '../neural/training-settings';
 import { clickLoss, train } from '../neural/training';
-import { loadWeights, weightsOf, type Weights } from '../neural/weights';
 import { addContent } from './content-signals';
-import { delayOption } from './delayed-feedback';
 import { examplesOf } from './examples';
-import { inputsOf, Ranker, standardOf, type Standard } from './ranker';
-import { checkTimes } from './replay';
-import { Signals, type SignalsSnapshot } from './signals';
+import { fitScaler, inputsOf, Ranker, type Scaler } from './ranker';
+import { liveSignals, withObservedClicks } from './signals';
 
 const { negatives, batchSize, learningRate, l2, epochs, patience } = trainingSettings.shape;
 
@@ -42,48 +42,48 @@ export const liveOptions = z.strictObject({
 
 interface Snapshot {
   content: never;
-  signals: SignalsSnapshot;
-  standard: Standard;
+  signals: ActivitySnapshot;
+  standard: Scaler;
   weights: Weights;
 }
 
 /** Ranks by a content model's score together with live feedback. */
 export class LiveRecommender implements Recommender {
   readonly delaySeconds: number;
-  private state?: { signals: Signals; standard: Standard; ranker: Ranker };
+  activity: Activity = new Activity();
+  private state?: { articles: Articles; scaler: Scaler; ranker: Ranker };
 
   constructor(
-    readonly content: Recommender,
+    readonly content: Model,
     private readonly options: z.output<typeof liveOptions> & ModelOptions,
   ) {
-    if (content.observe) throw new InputError('content must be a model that is not live itself.');
+    if (content.live) throw new InputError('content must be a model that is not live itself.');
     this.delaySeconds = options.delaySeconds;
   }
 
   get topics(): Topics | undefined {
-    return this.content.topics;
+    return this.content.traits.topics;
   }
 
   async check(data: TrainingData): Promise<void> {
     checkTimes(data.train);
-    await this.content.check?.(data);
+    await this.content.check(data);
   }
 
-  /** The signals start empty afterwards, and `observe` fills them. */
+  /** The activity starts empty afterwards, and `observe` fills it. */
   async fit(data: TrainingData, controls: Controls = {}): Promise<FitReport> {
     const { content, options } = this;
     await this.check(data);
-    const started = performance.now();
-    const report: Partial<FitReport> = (await content.fit(data, controls)) ?? {};
+    const { featureSeconds, fitSeconds, notes, fitted } = await content.fit(data, controls);
     const began = performance.now();
     const [learning, validating] = await examplesOf(data, content, this.delaySeconds, controls);
-    const standard = standardOf(learning.signals);
+    const scaler = fitScaler(learning.signals);
     const [inputs, checks] = [learning, validating].map(({ signals, log }) =>
-      inputsOf(signals, log.candidates, standard),
+      inputsOf(signals, log.candidates, scaler),
     );
     const settings = { ...options, loss: 'softmax' as const };
     const { validationCurve, lossCurve } = await onBackend(options.backend, controls, () => {
-      const ranker = this.start(new Signals(data.catalogue.articles), standard);
+      const ranker = this.start(data.catalogue.articles, scaler);
       return train(
         {
           variables: ranker.variables,
@@ -96,7 +96,6 @@ export class LiveRecommender implements Recommender {
         controls,
       );
     });
-    const { featureSeconds = 0, fitSeconds = (began - started) / 1000, notes = [], fitted } = report;
     return {
       featureSeconds,
       fitSeconds: fitSeconds + (performance.now() - began) / 1000,
@@ -108,53 +107,64 @@ export class LiveRecommender implements Recommender {
   }
 
   observe(feedback: Feedback): void {
-    fitted(this.state).signals.observe(feedback);
+    this.activity.observe(feedback);
   }
 
   forget(reader: number): void {
-    fitted(this.state).signals.forget(reader);
+    this.activity.forget(reader);
+    this.content.forget(reader);
   }
 
   async score(given: Requests, controls: Controls = {}): Promise<Float32Array> {
-    const { signals, standard, ranker } = fitted(this.state);
+    const { articles, scaler, ranker } = fitted(this.state);
     if (given.candidates.values.length === 0) return new Float32Array();
-    const requests = { ...given, histories: signals.histories(given) };
-    const table = signals.of(requests);
-    await addContent(table, this.content, requests, controls);
-    const inputs = inputsOf(table, requests.candidates, standard);
+    const requests = withObservedClicks(given, this.activity);
+    const signals = liveSignals(requests, this.activity, articles);
+    await addContent(signals, this.content, requests, controls);
+    const inputs = inputsOf(signals, requests.candidates, scaler);
     return onBackend(this.options.backend, controls, () => valuesOf(() => ranker.logits(inputs)));
   }
 
   async snapshot(controls?: Controls): Promise<Snapshot> {
-    const { signals, standard, ranker } = fitted(this.state);
-    const content = (await this.content.snapshot?.(controls)) as never;
-    return { content, signals: signals.snapshot(), standard, weights: weightsOf(ranker.variables) };
+    const { scaler, ranker } = fitted(this.state);
+    const content = await this.content.snapshot(controls);
+    return {
+      content,
+      signals: this.activity.snapshot(),
+      standard: scaler,
+      weights: weightsOf(ranker.weights),
+    };
   }
 
-  async restore(snapshot: Snapshot, catalogue: Catalogue, controls: Controls = {}): Promise<void> {
-    await this.content.restore?.(snapshot.content, catalogue, controls);
-    const signals = new Signals(catalogue.articles);
-    signals.restore(snapshot.signals);
+  async restore(
+    { content, signals, standard, weights }: Snapshot,
+    catalogue: Catalogue,
+    controls: Controls = {},
+  ): Promise<void> {
+    await this.content.restore(content, catalogue, controls);
     await onBackend(this.options.backend, controls, () =>
-      loadWeights(this.start(signals, snapshot.standard).variables, snapshot.weights),
+      loadWeights(this.start(catalogue.articles, standard).weights, weights, 'The ranker'),
     );
+    this.activity.restore(signals);
   }
 
   async update(catalogue: Catalogue, rows: Int32Array, controls?: Controls): Promise<void> {
-    await this.content.update?.(catalogue, rows, controls);
-    fitted(this.state).signals.articles = catalogue.articles;
+    await this.content.update(catalogue, rows, controls);
+    fitted(this.state).articles = catalogue.articles;
+    this.activity.update(catalogue.articles, rows);
   }
 
   dispose(): void {
-    this.content.dispose?.();
+    this.content.dispose();
     this.state?.ranker.dispose();
     this.state = undefined;
   }
 
-  private start(signals: Signals, standard: Standard): Ranker {
+  private start(articles: Articles, scaler: Scaler): Ranker {
     const { seed, layers, dropout } = this.options;
     this.state?.ranker.dispose();
-    this.state = { signals, standard, ranker: new Ranker('ranker', { seed, layers, dropout }) };
+    this.activity = new Activity(this.delaySeconds, articles);
+    this.state = { articles, scaler, ranker: new Ranker('ranker', { seed, layers, dropout }) };
     return this.state.ranker;
   }
 }

@@ -1,20 +1,21 @@
 import { listCount, selectRows, zeroVectors, type Lists, type Vectors } from '@newsloom/core';
 import { Dense, Mlp, Part, toTensor } from '@newsloom/layers';
 import * as tf from '@tensorflow/tfjs-core';
-import { SIGNALS } from './signals';
+import { SIGNAL_NAMES } from './signals';
 
+const SIGNALS = SIGNAL_NAMES.length;
 /** Each signal as it is, less its mean over the request's candidates, and less its maximum there. */
 const INPUTS = 3 * SIGNALS;
 /** Standardised signals are cut off here, so that times unlike any in training cannot throw the ranker far. */
 const LIMIT = 5;
 
 /** What brings each signal to mean 0 and spread 1. */
-export interface Standard {
+export interface Scaler {
   means: Float32Array;
   factors: Float32Array;
 }
 
-export function standardOf({ rows, data }: Vectors): Standard {
+export function fitScaler({ rows, data }: Vectors): Scaler {
   const [sums, squares] = [new Float64Array(SIGNALS), new Float64Array(SIGNALS)];
   data.forEach((value, at) => {
     sums[at % SIGNALS] += value / rows;
@@ -31,7 +32,7 @@ export function standardOf({ rows, data }: Vectors): Standard {
 export function inputsOf(
   { rows, data }: Vectors,
   { offsets, values }: Lists,
-  { means, factors }: Standard,
+  { means, factors }: Scaler,
 ): Vectors {
   const inputs = zeroVectors(rows, INPUTS);
   const target = inputs.data;

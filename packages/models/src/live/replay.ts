@@ -1,8 +1,6 @@
 import {
   feedbackAt,
   feedbackOf,
-  hasTimes,
-  InputError,
   selectRequests,
   Stage,
   withoutLabels,
@@ -11,24 +9,14 @@ import {
   type Recommender,
   type Requests,
 } from '@newsloom/core';
-import { DelayedFeedback } from './delayed-feedback';
+import { DelayedFeedback } from '../activity/delayed-feedback';
+import { checkTimes, Model, type Scored } from '../model';
 
 /** Impressions of one log, between which no feedback falls due. */
 interface Moment {
   log: Impressions;
   chosen: Int32Array;
   requests: Requests;
-}
-
-export interface Scored {
-  scores: Float32Array;
-  /** The share of the candidates that the model had anything to say about, where it can tell. */
-  coverage?: number;
-  seconds: number;
-}
-
-export function checkTimes(log: Requests): void {
-  if (!hasTimes(log)) throw new InputError('It learns from live clicks, and this log has no times.');
 }
 
 /** Walks through the logs in order of time, and stops at the `wanted` ones' moments. By then, `feedback` has passed on all that is due, and no more. */
@@ -46,7 +34,7 @@ export function* replay(
     const { log, time } = order[next];
     feedback.release(time);
     const impressions: number[] = [];
-    for (; order[next]?.log === log && !feedback.isAnyDue(order[next].time); next++)
+    for (; order[next]?.log === log && !feedback.due(order[next].time); next++)
       impressions.push(order[next].impression);
     const chosen = Int32Array.from(impressions);
     yield { log, chosen, requests: selectRequests(log, chosen) };
@@ -65,38 +53,17 @@ export function placeScores(
   );
 }
 
-/** A model may be a user's own, so what it gives is checked. */
-export async function scoreChecked(
-  model: Recommender,
-  requests: Requests,
-  controls: Controls,
-): Promise<Scored> {
-  const began = performance.now();
-  const count = requests.candidates.values.length;
-  const detail = await model.scoreInDetail?.(requests, controls);
-  const scores = detail?.scores ?? (await model.score(requests, controls));
-  if (scores?.length !== count || !scores.every(Number.isFinite))
-    throw new InputError(`The model must give a finite score for each of ${count} candidates.`);
-  return {
-    scores,
-    coverage: detail && detail.hasOpinion.reduce((sum, has) => sum + has, 0) / count,
-    seconds: (performance.now() - began) / 1000,
-  };
-}
-
-/** Scores labelled logs without showing their labels. A live model hears of `train` and of these logs as time goes by. */
+/** Scores labelled logs without showing their labels. A live model hears of `train` and of these logs as time goes by, and of the rest at the end. */
 export async function scoreLogs(
-  model: Recommender,
+  scorer: Recommender | Model,
   train: Impressions,
   logs: Impressions[],
   controls: Controls = {},
-  feedback: DelayedFeedback = new DelayedFeedback(model),
 ): Promise<Scored[]> {
-  if (!model.observe) {
-    const scored: Scored[] = [];
-    for (const log of logs) scored.push(await scoreChecked(model, withoutLabels(log), controls));
-    return scored;
-  }
+  const model = scorer instanceof Model ? scorer : new Model(scorer);
+  const { live } = model;
+  if (!live) return Array.fromAsync(logs, (log) => model.scoreTimed(withoutLabels(log), controls));
+  const feedback = new DelayedFeedback((due) => live.observe(due), live.delaySeconds);
   const all = [...new Set([train, ...logs])];
   all.forEach(checkTimes);
   const scored = logs.map(({ labels }) => ({ scores: new Float32Array(labels.length), seconds: 0 }));
@@ -106,11 +73,12 @@ export async function scoreLogs(
     controls,
   );
   for (const moment of replay(all, feedback, logs)) {
-    const own = scored[logs.indexOf(moment.log)];
-    const { scores, seconds } = await scoreChecked(model, moment.requests, { threads: controls.threads });
-    placeScores(moment, scores, own.scores);
-    own.seconds += seconds;
+    const result = scored[logs.indexOf(moment.log)];
+    const { scores, seconds } = await model.scoreTimed(moment.requests, { threads: controls.threads });
+    placeScores(moment, scores, result.scores);
+    result.seconds += seconds;
     await stage.advance(moment.chosen.length);
   }
+  feedback.release(Infinity);
   return scored;
 }

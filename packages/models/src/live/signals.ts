@@ -1,188 +1,179 @@
 import {
   listAt,
-  listCount,
   ListsBuilder,
-  rowOf,
   selectLists,
   zeroVectors,
   type Articles,
-  type Feedback,
   type Lists,
   type Requests,
   type Vectors,
 } from '@newsloom/core';
-import {
-  ClickCounts,
-  Count,
-  countIn,
-  Field,
-  HALF_LIVES,
-  HOUR,
-  logLift,
-  type CountsSnapshot,
-} from './click-counts';
+import type { Activity } from '../activity/activity';
+import { Count, countIn, Field, HALF_LIVES, HOUR, logLift } from '../activity/click-counts';
+import type { TimedArticles } from '../activity/reader-log';
 import { CONTENT_SIGNALS } from './content-signals';
-import { Trails, type Trail, type TrailsSnapshot } from './trails';
 
-/** The first few are left for the content model. */
-export const SIGNALS = CONTENT_SIGNALS + 20 + 3 * HALF_LIVES.length;
-/** The two longest half-lives. */
-const [HOURS, DAYS] = [HALF_LIVES.length - 2, HALF_LIVES.length - 1];
+const MINUTE = HOUR / 60;
 /** What never happened counts as this long ago, and so does anything older. */
 const LONG_AGO = 30 * 24 * HOUR;
-const MINUTE = HOUR / 60;
-/** A reader's share of clicks in a category is taken over this many of the latest, and over a few. */
-const CLICKS = { many: 200, few: 5 };
+/** A reader's share of clicks in a category is taken over this many of the latest. */
+const CLICKS = { usual: 200, recent: 5 };
+/** One for each of HALF_LIVES. */
+const SPANS = ['12m', '1h', '6h', '36h'];
+const [HOURS, DAYS] = [SPANS.indexOf('6h'), SPANS.indexOf('36h')];
 
-export interface SignalsSnapshot {
-  counts: CountsSnapshot;
-  sections: CountsSnapshot;
-  shown: TrailsSnapshot;
-  clicked: TrailsSnapshot;
+/** What signals know of a request. The shares are by category and subcategory. */
+interface Visit {
+  now: number;
+  history: Int32Array;
+  listLength: number;
+  lastVisit: number;
+  read: Set<number>;
+  readEntities: Set<number>;
+  usualShares: Map<number, number>;
+  recentShares: Map<number, number>;
+  listShares: Map<number, number>;
 }
+
+/** What signals know of one of its candidates. */
+interface Candidate {
+  article: number;
+  publishedAt: number;
+  category: number;
+  subcategory: number;
+  entities: Int32Array;
+  counts: Float64Array;
+  sectionCounts: Float64Array;
+  shownToReader?: { count: number; time: number };
+}
+
+/** One number for a reader, an article and a time. */
+type Signal = (candidate: Candidate, visit: Visit) => number;
 
 function logMinutes(elapsed: number): number {
   return Math.log1p(Math.max(0, elapsed < LONG_AGO ? elapsed : LONG_AGO) / MINUTE);
 }
 
-/** For each of the `wanted` articles that is in the trail: how often, and when last. */
-function findIn(
-  { articles, times }: Trail,
+const sinceFirstShown: Signal = ({ counts }, { now }) => logMinutes(now - counts[Field.FirstShown] || 0);
+
+/** A saved ranker's weights follow this order. */
+const LIVE_SIGNALS: Record<string, Signal> = {
+  age: (candidate, visit) =>
+    Number.isNaN(candidate.publishedAt)
+      ? sinceFirstShown(candidate, visit)
+      : logMinutes(visit.now - candidate.publishedAt),
+  'since.firstShown': sinceFirstShown,
+  'since.lastShown': ({ counts }, { now }) => logMinutes(now - counts[Field.LastShown]),
+  'since.lastClicked': ({ counts }, { now }) => logMinutes(now - counts[Field.LastClicked]),
+  'reader.timesShown': ({ shownToReader }) => Math.log1p(shownToReader?.count ?? 0),
+  'reader.sinceShown': ({ shownToReader }, { now }) => logMinutes(now - (shownToReader?.time ?? NaN)),
+  'reader.hasRead': ({ article }, { read }) => Number(read.has(article)),
+  'reader.categoryShare': ({ category }, { usualShares }) => Math.sqrt(usualShares.get(category) ?? 0),
+  'reader.subcategoryShare': ({ subcategory }, { usualShares }) =>
+    Math.sqrt(usualShares.get(subcategory) ?? 0),
+  'reader.recentCategoryShare': ({ category }, { recentShares }) =>
+    Math.sqrt(recentShares.get(category) ?? 0),
+  'reader.sharesEntity': ({ entities }, { readEntities }) =>
+    Number(entities.some((entity) => readEntities.has(entity))),
+  'list.categoryShare': ({ category }, { listShares }) => listShares.get(category) ?? 0,
+  'list.subcategoryCount': ({ subcategory }, { listLength, listShares }) =>
+    Math.log1p(listLength * (listShares.get(subcategory) ?? 0)),
+  'reader.sinceVisit': (_, { now, lastVisit }) => logMinutes(now - lastVisit),
+  'reader.historyLength': (_, { history }) => Math.log1p(history.length),
+  'list.length': (_, { listLength }) => Math.log(listLength),
+  'section.lift.6h': ({ sectionCounts }) => logLift(sectionCounts, HOURS, 4),
+  'section.lift.36h': ({ sectionCounts }) => logLift(sectionCounts, DAYS, 4),
+  'smoothedLift.36h': ({ counts }) => logLift(counts, DAYS, 4),
+  // High for an article that is shown in short lists, as the top of a page is.
+  'prominence.6h': ({ counts }) =>
+    Math.log((countIn(counts, HOURS, Count.Expected) + 0.05) / (countIn(counts, HOURS, Count.Exposures) + 1)),
+  ...Object.fromEntries(
+    HALF_LIVES.flatMap((_, scale): [string, Signal][] => [
+      [`clicks.${SPANS[scale]}`, ({ counts }) => Math.log1p(countIn(counts, scale, Count.Clicks))],
+      [`exposures.${SPANS[scale]}`, ({ counts }) => Math.log1p(countIn(counts, scale, Count.Exposures))],
+      [`lift.${SPANS[scale]}`, ({ counts }) => logLift(counts, scale, 1)],
+    ]),
+  ),
+};
+
+/** The columns of a table of signals. */
+export const SIGNAL_NAMES: readonly string[] = [...CONTENT_SIGNALS, ...Object.keys(LIVE_SIGNALS)];
+
+/** For each of the `wanted` articles that was shown: how often, and when last. */
+function showingsOf(
+  { articles, times }: TimedArticles,
   wanted: Set<number>,
-): Map<number, { count: number; time: number }> {
-  const found = new Map<number, { count: number; time: number }>();
-  for (let at = 0; at < articles.length; at++)
-    if (wanted.has(articles[at]))
-      found.set(articles[at], { count: 1 + (found.get(articles[at])?.count ?? 0), time: times[at] });
+): Map<number, Candidate['shownToReader']> {
+  const found = new Map<number, Candidate['shownToReader']>();
+  for (let index = 0; index < articles.length; index++)
+    if (wanted.has(articles[index]))
+      found.set(articles[index], { count: 1 + (found.get(articles[index])?.count ?? 0), time: times[index] });
   return found;
 }
 
-function categoryShares({ offsets, values }: Lists, clicks: Int32Array): Map<number, number> {
+function categoryShares({ offsets, values }: Lists, articles: Int32Array): Map<number, number> {
   const shares = new Map<number, number>();
-  for (const article of clicks)
-    for (let at = offsets[article]; at < offsets[article + 1]; at++)
-      shares.set(values[at], (shares.get(values[at]) ?? 0) + 1 / clicks.length);
+  for (const article of articles)
+    for (let entry = offsets[article]; entry < offsets[article + 1]; entry++)
+      shares.set(values[entry], (shares.get(values[entry]) ?? 0) + 1 / articles.length);
   return shares;
 }
 
-/** All that live feedback says of a candidate. */
-export class Signals {
-  private readonly counts: ClickCounts = new ClickCounts();
-  /** The same by subcategory, which says something of an article that nobody has seen yet. */
-  private readonly sections: ClickCounts = new ClickCounts();
-  private readonly shown: Trails = new Trails('shown');
-  private readonly clicked: Trails = new Trails('clicked');
+/** The requests, with each history followed by the reader's observed clicks that it lacks. */
+export function withObservedClicks(requests: Requests, activity: Activity): Requests {
+  const histories = new ListsBuilder();
+  requests.readers.forEach((reader, request) => {
+    const given = listAt(requests.histories, request);
+    const { articles } = activity.at(requests.times[request]).clicked.of(reader);
+    const known = new Set(articles.length > 0 ? given : []);
+    for (const article of given) histories.push(article);
+    for (const article of articles) if (known.size < known.add(article).size) histories.push(article);
+    histories.endList();
+  });
+  return { ...requests, histories: histories.build() };
+}
 
-  constructor(public articles: Articles) {}
-
-  observe(feedback: Feedback): void {
-    for (const store of [this.counts, this.shown, this.clicked]) store.add(feedback);
-    const [shown, clicked] = [feedback.shown, feedback.clicked].map((articles) =>
-      articles.map((article) => this.sectionOf(article)),
-    );
-    this.sections.add({ ...feedback, shown, clicked });
-  }
-
-  forget(reader: number): void {
-    for (const trails of [this.shown, this.clicked]) trails.forget(reader);
-  }
-
-  /** Each history, followed by the observed clicks that it lacks. */
-  histories({ readers, histories }: Requests): Lists {
-    const joined = new ListsBuilder();
-    readers.forEach((reader, request) => {
-      const [given, { articles }] = [listAt(histories, request), this.clicked.of(reader)];
-      const known = new Set(articles.length > 0 ? given : []);
-      for (const article of given) joined.push(article);
-      for (const article of articles) if (known.size < known.add(article).size) joined.push(article);
-      joined.endList();
-    });
-    return joined.build();
-  }
-
-  /** [candidates, SIGNALS] */
-  of(requests: Requests): Vectors {
-    const signals = zeroVectors(requests.candidates.values.length, SIGNALS);
-    for (let request = 0; request < listCount(requests.candidates); request++)
-      this.fill(signals, requests, request);
-    return signals;
-  }
-
-  snapshot(): SignalsSnapshot {
-    return {
-      counts: this.counts.snapshot(),
-      sections: this.sections.snapshot(),
-      shown: this.shown.snapshot(),
-      clicked: this.clicked.snapshot(),
+/** A row for each candidate and a column for each of SIGNAL_NAMES. The content signals are left at 0. */
+export function liveSignals(
+  requests: Requests,
+  activity: Activity,
+  { categories, entities, publishedAt }: Articles,
+): Vectors {
+  const table = zeroVectors(requests.candidates.values.length, SIGNAL_NAMES.length);
+  const signals = Object.values(LIVE_SIGNALS);
+  let cell = 0;
+  requests.readers.forEach((reader, request) => {
+    const now = requests.times[request];
+    const view = activity.at(now);
+    const [history, list] = [listAt(requests.histories, request), listAt(requests.candidates, request)];
+    const [listed, shown] = [new Set(list), view.shown.of(reader)];
+    const showings = showingsOf(shown, listed);
+    const visit: Visit = {
+      now,
+      history,
+      listLength: list.length,
+      lastVisit: shown.times.at(-1) ?? NaN,
+      read: new Set(history.filter((article) => listed.has(article))),
+      readEntities: new Set(selectLists(entities, history.subarray(-CLICKS.usual)).values),
+      usualShares: categoryShares(categories, history.subarray(-CLICKS.usual)),
+      recentShares: categoryShares(categories, history.subarray(-CLICKS.recent)),
+      listShares: categoryShares(categories, list),
     };
-  }
-
-  restore({ counts, sections, shown, clicked }: SignalsSnapshot): void {
-    this.counts.restore(counts);
-    this.sections.restore(sections);
-    this.shown.restore(shown);
-    this.clicked.restore(clicked);
-  }
-
-  private sectionOf(article: number): number {
-    const { offsets, values } = this.articles.categories;
-    return offsets[article + 1] > offsets[article] ? values[offsets[article + 1] - 1] : -1;
-  }
-
-  private fill(signals: Vectors, { readers, times, histories, candidates }: Requests, request: number): void {
-    const { categories, entities, publishedAt } = this.articles;
-    const [reader, now, history, own] = [
-      readers[request],
-      times[request],
-      listAt(histories, request),
-      listAt(candidates, request),
-    ];
-    const wanted = new Set(own);
-    const seen = findIn(this.shown.of(reader), wanted);
-    const read = new Set(history.filter((article) => wanted.has(article)));
-    const [usual, lately] = [CLICKS.many, CLICKS.few].map((count) =>
-      categoryShares(categories, history.subarray(-count)),
-    );
-    const sinceVisit = logMinutes(now - (this.shown.of(reader).times.at(-1) ?? NaN));
-    const onOffer = categoryShares(categories, own);
-    const named = new Set(selectLists(entities, history.subarray(-CLICKS.many)).values);
-    own.forEach((article, place) => {
-      const record = this.counts.at(article, now);
-      const [category, subcategory] = listAt(categories, article);
-      const sinceFirstShown = now - record[Field.FirstShown] || 0;
-      const values = rowOf(signals, candidates.offsets[request] + place);
-      let at = CONTENT_SIGNALS;
-      values[at++] = logMinutes(
-        Number.isNaN(publishedAt[article]) ? sinceFirstShown : now - publishedAt[article],
-      );
-      values[at++] = logMinutes(sinceFirstShown);
-      values[at++] = logMinutes(now - record[Field.LastShown]);
-      values[at++] = logMinutes(now - record[Field.LastClicked]);
-      values[at++] = Math.log1p(seen.get(article)?.count ?? 0);
-      values[at++] = logMinutes(now - (seen.get(article)?.time ?? NaN));
-      values[at++] = Number(read.has(article));
-      values[at++] = Math.sqrt(usual.get(category) ?? 0);
-      values[at++] = Math.sqrt(usual.get(subcategory) ?? 0);
-      values[at++] = Math.sqrt(lately.get(category) ?? 0);
-      values[at++] = Number(listAt(entities, article).some((entity) => named.has(entity)));
-      values[at++] = onOffer.get(category) ?? 0;
-      values[at++] = Math.log1p(own.length * (onOffer.get(subcategory) ?? 0));
-      values[at++] = sinceVisit;
-      values[at++] = Math.log1p(history.length);
-      values[at++] = Math.log(own.length);
-      const section = this.sections.at(this.sectionOf(article), now);
-      values[at++] = logLift(section, HOURS, 4);
-      values[at++] = logLift(section, DAYS, 4);
-      values[at++] = logLift(record, DAYS, 4);
-      // High for an article that is shown in short lists, as the top of a page is.
-      values[at++] = Math.log(
-        (countIn(record, HOURS, Count.Expected) + 0.05) / (countIn(record, HOURS, Count.Exposures) + 1),
-      );
-      for (let scale = 0; scale < HALF_LIVES.length; scale++) {
-        values[at++] = Math.log1p(countIn(record, scale, Count.Clicks));
-        values[at++] = Math.log1p(countIn(record, scale, Count.Exposures));
-        values[at++] = logLift(record, scale, 1);
-      }
-    });
-  }
+    for (const article of list) {
+      const sections = listAt(categories, article);
+      const candidate: Candidate = {
+        article,
+        publishedAt: publishedAt[article],
+        category: sections[0],
+        subcategory: sections[1],
+        entities: listAt(entities, article),
+        counts: view.counts.at(article, now),
+        sectionCounts: view.sections.at(activity.sectionOf(article), now),
+        shownToReader: showings.get(article),
+      };
+      cell += CONTENT_SIGNALS.length;
+      for (const signal of signals) table.data[cell++] = signal(candidate, visit);
+    }
+  });
+  return table;
 }

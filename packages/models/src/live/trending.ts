@@ -1,6 +1,6 @@
 import {
-  listCount,
   outcomesOf,
+  owners,
   type Feedback,
   type FitReport,
   type Recommender,
@@ -9,9 +9,11 @@ import {
 } from '@newsloom/core';
 import { meanAuc } from '@newsloom/metrics';
 import { z } from 'zod';
-import { ClickCounts, HALF_LIVES, HOUR, logLift, type CountsSnapshot } from './click-counts';
-import { delayOption, DelayedFeedback } from './delayed-feedback';
-import { checkTimes, placeScores, replay } from './replay';
+import { Activity } from '../activity/activity';
+import { HALF_LIVES, HOUR, logLift, type CountsSnapshot } from '../activity/click-counts';
+import { delayOption, DelayedFeedback } from '../activity/delayed-feedback';
+import { checkTimes } from '../model';
+import { placeScores, replay } from './replay';
 
 export const trendingOptions = z.strictObject({ delaySeconds: delayOption });
 
@@ -30,7 +32,7 @@ const FORMULAS: Formula[] = HALF_LIVES.flatMap((_, scale) =>
 export class TrendingRecommender implements Recommender {
   readonly ignoresHistory: boolean = true;
   readonly delaySeconds: number;
-  counts: ClickCounts = new ClickCounts();
+  activity: Activity = new Activity();
   private formula: Formula = { scale: HALF_LIVES.length - 1, prior: 4, power: 1 };
 
   constructor({ delaySeconds }: z.output<typeof trendingOptions>) {
@@ -41,50 +43,50 @@ export class TrendingRecommender implements Recommender {
   async fit({ train, validation }: TrainingData): Promise<FitReport> {
     const began = performance.now();
     checkTimes(train);
-    this.counts = new ClickCounts();
+    this.activity = new Activity(this.delaySeconds);
+    const feedback = new DelayedFeedback((due) => this.observe(due), this.delaySeconds);
     const scores = FORMULAS.map(() => new Float32Array(validation.labels.length));
-    for (const moment of replay([train, validation], new DelayedFeedback(this), [validation]))
-      this.scoresBy(FORMULAS, moment.requests).forEach((own, at) => placeScores(moment, own, scores[at]));
-    const aucs = scores.map((own) => meanAuc(outcomesOf(validation, own)));
+    for (const moment of replay([train, validation], feedback, [validation]))
+      FORMULAS.forEach((formula, index) =>
+        placeScores(moment, this.scoreBy(formula, moment.requests), scores[index]),
+      );
+    const aucs = scores.map((tried) => meanAuc(outcomesOf(validation, tried)));
     this.formula = FORMULAS[aucs.indexOf(Math.max(...aucs))] ?? this.formula;
-    this.counts = new ClickCounts();
+    this.activity = new Activity(this.delaySeconds);
     const { scale, ...rest } = this.formula;
     const fitted = { halfLifeHours: HALF_LIVES[scale] / HOUR, ...rest };
     return { featureSeconds: 0, fitSeconds: (performance.now() - began) / 1000, notes: [], fitted };
   }
 
   observe(feedback: Feedback): void {
-    this.counts.add(feedback);
+    this.activity.observe(feedback);
   }
 
   async score(requests: Requests): Promise<Float32Array> {
-    return this.scoresBy([this.formula], requests)[0];
+    return this.scoreBy(this.formula, requests);
   }
 
   snapshot(): { formula: Formula; counts: CountsSnapshot } {
-    return { formula: this.formula, counts: this.counts.snapshot() };
+    return { formula: this.formula, counts: this.activity.snapshot().counts };
   }
 
   restore({ formula, counts }: ReturnType<this['snapshot']>): void {
     this.formula = formula;
-    this.counts.restore(counts);
+    this.activity = new Activity(this.delaySeconds).restore({ counts });
   }
 
   update(): void {}
 
-  private scoresBy(formulas: Formula[], { times, candidates }: Requests): Float32Array[] {
-    const { offsets, values } = candidates;
-    const scores = formulas.map(() => new Float32Array(values.length));
-    for (let request = 0; request < listCount(candidates); request++) {
-      // While no feedback comes, the ranking stands instead of fading into a tie.
-      const time = Math.min(times[request], this.counts.latest);
-      for (let at = offsets[request]; at < offsets[request + 1]; at++) {
-        const record = this.counts.at(values[at], time);
-        formulas.forEach(
-          ({ scale, prior, power }, formula) => (scores[formula][at] = logLift(record, scale, prior, power)),
-        );
-      }
-    }
-    return scores;
+  scoreAt(article: number, time: number, { scale, prior, power }: Formula = this.formula): number {
+    const { counts } = this.activity.at(time);
+    // While no feedback comes, the ranking stands instead of decaying into a tie.
+    return Math.fround(logLift(counts.at(article, Math.min(time, counts.latest)), scale, prior, power));
+  }
+
+  private scoreBy(formula: Formula, { times, candidates: { offsets, values } }: Requests): Float32Array {
+    const requestOf = owners(offsets);
+    return new Float32Array(values.length).map((_, entry) =>
+      this.scoreAt(values[entry], times[requestOf[entry]], formula),
+    );
   }
 }

@@ -1,9 +1,9 @@
 import {
   yieldToEventLoop,
-  placeRows,
   range,
   rowOf,
   selectRows,
+  setRows,
   zeroVectors,
   type Controls,
   type Vectors,
@@ -25,7 +25,7 @@ export function valuesOf(compute: () => tf.Tensor): Float32Array {
 
 /** The news encoder's output while its weights stand still. Each article is encoded once, when it is first needed. */
 export class ArticleVectors {
-  private table: Vectors;
+  private readonly table: Vectors;
   /** 1 for each article that is encoded. Undefined once all are. */
   private isEncoded?: Uint8Array;
   private index?: ProductIndex;
@@ -80,14 +80,16 @@ export class ArticleVectors {
     return (this.index ??= new ProductIndex(await this.all(controls), controls.threads));
   }
 
-  /** `network` has the same weights, on a catalogue that differs in `rows`. */
+  /** `network` has the same weights, and its articles at `rows` are new or have changed. */
   async update(network: Network, rows: Int32Array, controls: Controls): Promise<void> {
-    const table = placeRows(await this.all(controls), zeroVectors(rows.length, this.table.dimensions), rows);
-    const changed = new ArticleVectors(network, table);
-    changed.isEncoded = new Uint8Array(table.rows);
-    await changed.prepare([rows], controls);
-    [this.network, this.table] = [network, table];
-    this.index?.update(table, rows);
+    await this.all(controls);
+    for (let first = 0; first < rows.length; first += ARTICLES_PER_BATCH) {
+      const articles = rows.subarray(first, first + ARTICLES_PER_BATCH);
+      setRows(this.table, encode(network, articles), articles);
+      await yieldToEventLoop(controls);
+    }
+    this.network = network;
+    this.index?.update(this.table, rows);
   }
 }
 

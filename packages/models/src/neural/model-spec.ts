@@ -1,35 +1,27 @@
+import { explainFileError, InputError, type Controls, type TrainingData } from '@newsloom/core';
 import {
-  distinctOf,
-  explainFileError,
-  InputError,
-  type Articles,
-  type Controls,
-  type TrainingData,
-} from '@newsloom/core';
-import { threadCount } from '@newsloom/kernels';
-import { accessSync } from 'node:fs';
-import {
+  FeatureJob,
+  featuresUsed,
+  fitFeatures,
   hasEntityVectors,
   hasUsableGraph,
-  computeFeatures,
-  toFeatures,
-  type FeatureParts,
-  type Features,
-  type Learned,
-  FeatureJob,
-  updateFeatures,
-  featuresUsed,
   type FeatureName,
+  type FeatureSpec,
+  type FittedFeatures,
 } from '@newsloom/features';
+import { threadCount } from '@newsloom/kernels';
+import { accessSync } from 'node:fs';
 import type { ModelOptions } from '../model';
-import { labelOf, SLOTS, type Registry } from '../parts/registry';
+import type { Features } from '../parts/inputs';
+import type { Registry } from '../parts/registry';
+import { labelOf, NETWORK_SLOTS, SLOTS } from '../parts/slots';
 import { checkMemory } from './memory';
-import { Network, NETWORK_SLOTS, type NetworkParts } from './network';
+import { Network, type NetworkParts } from './network';
 import type { NeuralSettings } from './settings';
 
 /** A neural model before it meets data: its chosen parts, and what they need. */
 export class ModelSpec {
-  private readonly parts: FeatureParts & NetworkParts;
+  readonly parts: FeatureSpec & NetworkParts;
   readonly used: Set<FeatureName>;
 
   constructor(
@@ -45,7 +37,10 @@ export class ModelSpec {
         registry.check('textEmbedder', { name: 'doc2vec' }),
         seed,
       ),
-    } as FeatureParts & NetworkParts;
+      settings: settings.features,
+      hops: Number(settings.userEncoder.hops ?? 0),
+      ...options,
+    } as ModelSpec['parts'];
     this.used = new Set(NETWORK_SLOTS.flatMap((slot) => featuresUsed(this.parts[slot].kind, settings[slot])));
   }
 
@@ -80,52 +75,19 @@ export class ModelSpec {
   }
 
   /** `seconds` is the cold time, also when the cache answered. */
-  async features(
-    data: TrainingData,
+  async fitFeatures(
+    { catalogue, fittable }: TrainingData,
     controls: Controls,
-  ): Promise<{ features: Features; learned: Learned; notes: string[]; seconds: number }> {
-    const { catalogue, fittable, train } = data;
+  ): Promise<{ features: FittedFeatures; notes: string[]; seconds: number }> {
     if (fittable.length === 0)
       throw new InputError('No article is described and known by the end of the training period.');
     const began = performance.now();
-    const job = new FeatureJob(
-      { catalogue, fittable },
-      this.settings.features,
-      { ...controls, threads: threadCount(controls.threads) },
-      this.options,
-    );
-    const learned = await computeFeatures(
-      job,
-      this.used,
-      this.parts,
-      Number(this.settings.userEncoder.hops ?? 0),
-    );
-    const features = toFeatures(
-      { articles: catalogue.articles, fittable, readers: distinctOf(train.readers).distinct },
-      learned.computed,
-      this.used,
-    );
-    return {
-      features,
-      learned,
-      notes: job.notes,
-      seconds: (performance.now() - began) / 1000 + job.savedSeconds,
-    };
-  }
-
-  update(
-    learned: Learned,
-    articles: Articles,
-    rows: Int32Array,
-    controls: Controls,
-  ): Promise<Learned['computed']> {
-    return updateFeatures(
-      learned,
-      articles,
-      rows,
-      { ...this.parts, settings: this.settings.features },
-      controls,
-    );
+    const job = new FeatureJob({ catalogue, fittable }, this.parts, {
+      ...controls,
+      threads: threadCount(controls.threads),
+    });
+    const features = await fitFeatures(job, this.used);
+    return { features, notes: job.notes, seconds: (performance.now() - began) / 1000 + job.savedSeconds };
   }
 
   build(features: Features): Network {

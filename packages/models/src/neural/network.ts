@@ -15,12 +15,14 @@ import type { NewsEncoder } from '@newsloom/news-encoder';
 import type { Predictor } from '@newsloom/predictor';
 import type { Readers, UserEncoder } from '@newsloom/user-encoder';
 import * as tf from '@tensorflow/tfjs-core';
-import { type Features, type LaterInputs } from '@newsloom/features';
-import type { ChosenAt } from '../parts/registry';
+import type { Chosen, Kind } from '@newsloom/features';
+import type { Features, LaterInputs } from '../parts/inputs';
 
-export const NETWORK_SLOTS = ['newsEncoder', 'userEncoder', 'predictor'] as const;
-export type NetworkSlot = (typeof NETWORK_SLOTS)[number];
-export type NetworkParts = { [Slot in NetworkSlot]: ChosenAt<Slot> };
+export interface NetworkParts {
+  newsEncoder: Chosen<Kind<Features, NewsEncoder>>;
+  userEncoder: Chosen<Kind<LaterInputs, UserEncoder>>;
+  predictor: Chosen<Kind<LaterInputs, Predictor>>;
+}
 
 export interface Batch {
   requests: Requests;
@@ -79,7 +81,19 @@ export class Network {
   }
 
   get variables(): tf.Variable[] {
-    return this.parts.flatMap((part) => part.variables ?? []);
+    return [...this.weights.values()];
+  }
+
+  /** By name. A user's part names none, so its variables are numbered. */
+  get weights(): Map<string, tf.Variable> {
+    return new Map(
+      Object.entries(this.parts).flatMap(([slot, part]) => {
+        const names = part instanceof Part ? [...part.weights.keys()] : [];
+        return (part.variables ?? []).map(
+          (variable, index) => [`${slot}.${names[index] ?? index}`, variable] as const,
+        );
+      }),
+    );
   }
 
   /** The requests, shortest history first, so that neighbours in a batch need little padding. */
@@ -143,19 +157,19 @@ export class Network {
   }
 
   dispose(): void {
-    this.parts.forEach(disposePart);
+    Object.values(this.parts).forEach(disposePart);
   }
 
-  private get parts(): Trainable[] {
-    return [this.news, this.user, this.joints, this.predictor];
+  private get parts(): Record<string, Trainable> {
+    return { newsEncoder: this.news, userEncoder: this.user, bridge: this.joints, predictor: this.predictor };
   }
 
   /** A row for each candidate. */
   private encodeUsers(readers: Readers, { offsets, values }: Lists): tf.Tensor2D {
     const { user } = this;
     const rows = user.usesCandidates ? values.length : offsets.length - 1;
-    const own = checked('user encoder', user.encode(readers), [rows, user.dimensions]);
-    const users = tf.mul<tf.Tensor2D>(this.bridge.apply(own), this.gains.user);
+    const vectors = checked('user encoder', user.encode(readers), [rows, user.dimensions]);
+    const users = tf.mul<tf.Tensor2D>(this.bridge.apply(vectors), this.gains.user);
     return user.usesCandidates ? users : gatherRows(users, owners(offsets));
   }
 }

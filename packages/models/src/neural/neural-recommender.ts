@@ -1,11 +1,15 @@
 import {
+  distinctOf,
   renumber,
+  selectArticles,
+  setLists,
   unitRows,
   type Articles,
   type Catalogue,
   type Controls,
   type Eligibility,
   type FitReport,
+  type Lists,
   type Recommender,
   type Requests,
   type Shortlist,
@@ -14,8 +18,11 @@ import {
   type Vectors,
 } from '@newsloom/core';
 import { categoryShapeOf, type CategoryShape } from '@newsloom/news-encoder';
-import { toFeatures, type Learned } from '@newsloom/features';
+import { updateFeatures, type FittedFeatures } from '@newsloom/features';
+import { loadWeights, weightsOf, type Weights } from '@newsloom/layers';
 import { fitted } from '../model';
+import { toFeatures } from '../parts/inputs';
+import { NETWORK_SLOTS } from '../parts/slots';
 import { ArticleVectors } from './article-vectors';
 import { onBackend } from './backend';
 import type { ModelSpec } from './model-spec';
@@ -23,10 +30,9 @@ import type { Network } from './network';
 import { readerVector, retrieve } from './retrieval';
 import { scoreRequests } from './scoring';
 import { trainNetwork } from './training';
-import { loadWeights, weightsOf, type Weights } from './weights';
 
 /** What a network is built on, besides the articles. */
-interface Basis extends Learned {
+interface Basis extends FittedFeatures {
   fittable: Int32Array;
   readers: Int32Array;
   /** Later categories have no weights, so the network does not see them. */
@@ -38,9 +44,23 @@ interface Trained {
   gains: Network['gains'];
 }
 
+function knownCategories({ categories }: Articles, { count }: CategoryShape): Lists {
+  return renumber(categories, (category) => (category < count ? category : -1));
+}
+
+/** The articles as parts see them. The columns that our parts keep are copies, which `update` changes in place. */
+function articlesForParts(articles: Articles, shape: CategoryShape): Articles {
+  return {
+    ...articles,
+    titles: [...articles.titles],
+    categories: { ...knownCategories(articles, shape), ...shape },
+    categoryNames: articles.categoryNames.slice(0, shape.count),
+  };
+}
+
 /** A news encoder, a user encoder and a predictor, trained together. */
 export class NeuralRecommender implements Recommender {
-  private state?: { basis: Basis; network: Network; vectors: ArticleVectors };
+  private state?: { basis: Basis; articles: Articles; network: Network; vectors: ArticleVectors };
 
   constructor(private readonly spec: ModelSpec) {}
 
@@ -56,24 +76,35 @@ export class NeuralRecommender implements Recommender {
     return knowledge !== undefined && this.spec.settings.newsEncoder.entities !== false;
   }
 
+  get updateProblem(): string | undefined {
+    const { kind, choice } = this.spec.parts.textEmbedder;
+    return this.topics && !kind.infer
+      ? `The text embedder ${choice.name} has no infer, so this model cannot take new articles.`
+      : undefined;
+  }
+
   check(data: TrainingData): void {
     this.spec.check(data);
   }
 
   async fit(data: TrainingData, controls: Controls = {}): Promise<FitReport> {
     const { spec } = this;
-    const { articles } = data.catalogue;
     this.check(data);
-    const { features, learned, notes, seconds } = await spec.features(data, controls);
-    const { fittable, readers } = features;
-    const basis = { ...learned, fittable, readers, categories: categoryShapeOf(articles.categories) };
+    const { features, notes, seconds } = await spec.fitFeatures(data, controls);
+    const basis = {
+      ...features,
+      fittable: data.fittable,
+      readers: distinctOf(data.train.readers).distinct,
+      categories: categoryShapeOf(data.catalogue.articles.categories),
+    };
+    const articles = articlesForParts(data.catalogue.articles, basis.categories);
     const began = performance.now();
     this.dispose();
     const curves = await this.run(controls, async () => {
-      const network = spec.build(features);
+      const network = this.build(basis, articles);
       try {
         const curves = await trainNetwork(network, data, spec.settings.training, spec.options.seed, controls);
-        this.state = { basis, network, vectors: new ArticleVectors(network, articles.ids.length) };
+        this.state = { basis, articles, network, vectors: new ArticleVectors(network, articles.ids.length) };
         return curves;
       } finally {
         if (!this.state) network.dispose();
@@ -134,27 +165,34 @@ export class NeuralRecommender implements Recommender {
 
   async restore(
     snapshot: Awaited<ReturnType<this['snapshot']>>,
-    { articles }: Catalogue,
+    catalogue: Catalogue,
     controls: Controls = {},
   ): Promise<void> {
     const { basis, vectors } = snapshot;
-    const network = await this.run(controls, () => this.rebuild(basis, articles, snapshot));
+    const articles = articlesForParts(catalogue.articles, basis.categories);
+    const network = await this.run(controls, () => this.build(basis, articles, snapshot));
     this.dispose();
-    this.state = { basis, network, vectors: new ArticleVectors(network, vectors) };
+    this.state = { basis, articles, network, vectors: new ArticleVectors(network, vectors) };
   }
 
-  /** Parts are built on a catalogue, so the network is built again, and takes over the weights. */
-  async update({ articles }: Catalogue, rows: Int32Array, controls: Controls = {}): Promise<void> {
-    const { basis: earlier, vectors } = fitted(this.state);
-    const basis = { ...earlier, computed: await this.spec.update(earlier, articles, rows, controls) };
+  /** Our parts read the features as they grow. A user's may have copied them, so such a network is built again. */
+  async update(catalogue: Catalogue, rows: Int32Array, controls: Controls = {}): Promise<void> {
+    const { basis, articles, network: old, vectors } = fitted(this.state);
+    const { parts } = this.spec;
+    const changed = selectArticles(catalogue.articles, rows);
+    await updateFeatures(basis, changed, rows, parts, controls);
+    setLists(articles.categories, knownCategories(changed, basis.categories), rows);
+    rows.forEach((row, index) => ((articles.titles as string[])[row] = changed.titles[index]));
     await this.run(controls, async () => {
-      const network = this.rebuild(basis, articles, this.trained());
-      await vectors.update(network, rows, controls).catch((error) => {
-        network.dispose();
-        throw error;
-      });
-      this.dispose();
-      this.state = { basis, network, vectors };
+      if (NETWORK_SLOTS.every((slot) => parts[slot].isBuiltIn)) return vectors.update(old, rows, controls);
+      const network = this.build(
+        basis,
+        articlesForParts(catalogue.articles, basis.categories),
+        this.trained(),
+      );
+      old.dispose();
+      this.state = { basis, articles, network, vectors };
+      await vectors.update(network, rows, controls);
     });
   }
 
@@ -164,31 +202,19 @@ export class NeuralRecommender implements Recommender {
   }
 
   private trained(): Trained {
-    const { variables, gains } = fitted(this.state).network;
-    return { weights: weightsOf(variables), gains };
+    const { weights, gains } = fitted(this.state).network;
+    return { weights: weightsOf(weights), gains };
   }
 
-  private rebuild(
-    { computed, fittable, readers, categories }: Basis,
-    all: Articles,
-    { weights, gains }: Trained,
-  ): Network {
-    const articles = {
-      ...all,
-      categories: {
-        ...renumber(all.categories, (category) => (category < categories.count ? category : -1)),
-        ...categories,
-      },
-      categoryNames: all.categoryNames.slice(0, categories.count),
-    };
-    const network = this.spec.build(toFeatures({ articles, fittable, readers }, computed, this.spec.used));
+  private build(basis: Basis, articles: Articles, trained?: Trained): Network {
+    const network = this.spec.build(toFeatures({ ...basis, articles }, basis.computed, this.spec.used));
     try {
-      loadWeights(network.variables, weights);
+      if (trained) loadWeights(network.weights, trained.weights, 'The model');
     } catch (error) {
       network.dispose();
       throw error;
     }
-    Object.assign(network.gains, gains);
+    Object.assign(network.gains, trained?.gains);
     return network;
   }
 

@@ -22,19 +22,6 @@ const LATEST_CLICKS = 5;
 const CANDIDATES_PER_CALL = 4096;
 const ONLY = Int32Array.of(0);
 
-export function withCandidates(request: Requests, candidates: ArrayLike<number>): Requests {
-  return { ...request, candidates: toLists([candidates]) };
-}
-
-export function shortlistOf(
-  candidates: ArrayLike<number>,
-  scores: ArrayLike<number>,
-  count: number,
-): Shortlist {
-  const best = topIndices(scores, count);
-  return { rows: best.map((at) => candidates[at]), scores: best.map((at) => scores[at]) };
-}
-
 /** For a user encoder that does not attend by the candidate, so that any candidate will do. */
 export function readerVector(
   network: Network,
@@ -74,8 +61,12 @@ export async function retrieve(
   } else candidates = candidates.filter(isEligible);
   const scores = new Float32Array(candidates.length);
   for (let first = 0; first < candidates.length; first += CANDIDATES_PER_CALL) {
-    const some = withCandidates(request, candidates.subarray(first, first + CANDIDATES_PER_CALL));
+    const some = {
+      ...request,
+      candidates: toLists([candidates.subarray(first, first + CANDIDATES_PER_CALL)]),
+    };
     scores.set(await scoreRequests(network, vectors, some, controls), first);
   }
-  return shortlistOf(candidates, scores, count);
+  const best = topIndices(scores, count);
+  return { rows: best.map((index) => candidates[index]), scores: best.map((index) => scores[index]) };
 }

@@ -1,7 +1,7 @@
 import { parseOptions } from '@newsloom/core';
 import { z } from 'zod';
 import { featureSettings, type Choice } from '@newsloom/features';
-import { SLOTS, type Registry, type Slot } from '../parts/registry';
+import { SLOTS, type Slot } from '../parts/slots';
 import { trainingSettings } from './training-settings';
 
 /** A name, or an object of options with or without one. */
@@ -37,7 +37,10 @@ function overlay(base: unknown, changes: unknown): unknown {
 }
 
 /** Applies each layer in turn, a preset first. A part that is swapped for another leaves its options behind. */
-export function resolveSettings(layers: NeuralOverrides[], registry: Registry): NeuralSettings {
+export function resolveSettings(
+  layers: NeuralOverrides[],
+  registry: { check(slot: Slot, choice: Choice): Choice },
+): NeuralSettings {
   const parsed = [DEFAULT_PARTS, ...layers].map((layer) => parseOptions('', neuralSettings, layer));
   const parts = SLOTS.map((slot) => {
     const choice = parsed.reduce<Choice>(

@@ -1,4 +1,3 @@
-import { zeroVectors } from '@newsloom/core';
 import {
   CnnAttentionEncoder,
   cnnAttentionOptions,
@@ -17,10 +16,8 @@ import {
   type NewsEncoder,
 } from '@newsloom/news-encoder';
 import { z } from 'zod';
-import { type Features, type Kinds } from '@newsloom/features';
-
-/** Where the data has no entities, their mean is zero, and a model goes by its words. */
-const DIMENSIONS_WITHOUT_ENTITIES = 50;
+import type { Kinds } from '@newsloom/features';
+import type { Features } from './inputs';
 
 export const NEWS_ENCODERS: Kinds<Features, NewsEncoder> = {
   'topic-entity': {
@@ -63,21 +60,11 @@ export const NEWS_ENCODERS: Kinds<Features, NewsEncoder> = {
     summary: "RippleNet's: the mean entity vector",
     options: entityMeanOptions,
     uses: ({ words }) => (words ? ['knowledge', 'words'] : ['knowledge']),
-    build: (features, options) => {
-      const offsets = new Int32Array(features.articles.ids.length + 1);
-      const none = {
-        entities: { offsets, values: new Int32Array() },
-        entityVectors: zeroVectors(1, DIMENSIONS_WITHOUT_ENTITIES),
-      };
-      return new EntityMeanEncoder(
-        {
-          ...(features.knowledge ?? none),
-          ...(options.words && features.words),
-          fittable: features.fittable,
-        },
+    build: (features, options) =>
+      new EntityMeanEncoder(
+        { ...features.knowledge, ...(options.words && features.words), fittable: features.fittable },
         options,
-      );
-    },
+      ),
   },
   trigram: {
     summary: "DSSM's: a linear layer on the title's letter trigrams",

@@ -16,7 +16,8 @@ import {
   type FieldInputs,
   type Predictor,
 } from '@newsloom/predictor';
-import { type LaterInputs, type Kind, type Kinds, type Options } from '@newsloom/features';
+import type { Kind, Kinds, Options } from '@newsloom/features';
+import type { LaterInputs } from './inputs';
 
 function onFields(
   Built: new (inputs: FieldInputs, options: Options) => Predictor,

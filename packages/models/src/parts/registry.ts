@@ -14,6 +14,7 @@ import {
 import { PRESETS } from '../presets';
 import { NEWS_ENCODERS } from './news-encoders';
 import { PREDICTORS } from './predictors';
+import { labelOf, type Slot } from './slots';
 import { USER_ENCODERS } from './user-encoders';
 
 const BUILT_IN = {
@@ -31,35 +32,14 @@ type Groups = typeof BUILT_IN;
 type Group = keyof Groups;
 
 /** Kinds of a user's own, by name. A module's exports can serve as they are. */
-export type Parts = Partial<Groups>;
-
-/** The places in a neural model that can be filled by name. */
-export const SLOTS = [
-  'newsEncoder',
-  'userEncoder',
-  'predictor',
-  'textEmbedder',
-  'reducer',
-  'clusterer',
-  'graphEmbedder',
-] as const;
-export type Slot = (typeof SLOTS)[number];
+export type Parts = Partial<Groups> & { stages?: Options };
 
 type Place = Slot | 'model';
-type KindAt<At extends Place> = Groups[`${At}s`][string];
-export type ChosenAt<At extends Place> = Chosen<
-  Parameters<KindAt<At>['build']>[0],
-  ReturnType<KindAt<At>['build']>
->;
 
 /** Names go into file names. */
 export const SAFE_NAME = /^\w[\w.=-]{0,63}$/;
 
-export function labelOf(place: Place): string {
-  return place.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
-}
-
-export function schemaOf({ options, defaults = {} }: Kind<never, unknown>): z.ZodObject {
+export function schemaOf({ options, defaults = {} }: Kind): z.ZodObject {
   const like = (value: unknown): z.ZodType =>
     z
       .unknown()
@@ -75,7 +55,7 @@ export function schemaOf({ options, defaults = {} }: Kind<never, unknown>): z.Zo
 
 /** Our kinds, and any of a user's. */
 export class Registry {
-  private readonly groups: Record<Group, Kinds<never, unknown>> = { ...BUILT_IN };
+  private readonly groups: Record<Group, Kinds> = { ...BUILT_IN };
 
   constructor(parts: Parts | readonly Parts[] = []) {
     for (const own of [parts].flat()) this.add(own);
@@ -85,7 +65,7 @@ export class Registry {
     return Object.keys({ ...PRESETS, ...this.groups.models });
   }
 
-  kinds(place: Place): Kinds<never, unknown> {
+  kinds(place: Place): Kinds {
     return this.groups[`${place}s`];
   }
 
@@ -96,22 +76,24 @@ export class Registry {
     return { name, ...parseOptions(place === 'model' ? name : place, schemaOf(kind), given) };
   }
 
-  choose<At extends Place>(place: At, choice: Choice, seed: number): ChosenAt<At> {
+  choose<At extends Place>(place: At, choice: Choice, seed: number): Chosen<Groups[`${At}s`][string]> {
     const { name, ...options } = choice;
     const kind = this.kinds(place)[name];
-    const isCacheable = Object.hasOwn(BUILT_IN[`${place}s`], name) && options.path === undefined;
+    const isBuiltIn = Object.hasOwn(BUILT_IN[`${place}s`], name);
     return {
       kind,
       choice,
-      isCacheable,
+      isBuiltIn,
       build: (inputs: never) => kind.build(inputs, { ...options, seed }),
-    } as ChosenAt<At>;
+    } as never;
   }
 
   private add(parts: Parts): void {
     const groups = (Object.keys(BUILT_IN) as Group[]).filter((group) => parts[group]);
-    if (groups.length === 0)
-      throw new InputError(`Expected parts under one of these names: ${Object.keys(BUILT_IN).join(', ')}.`);
+    if (groups.length === 0 && !parts.stages)
+      throw new InputError(
+        `Expected parts under one of these names: ${Object.keys(BUILT_IN).join(', ')}, stages.`,
+      );
     for (const group of groups) {
       const taken = group === 'models' ? this.modelNames : Object.keys(this.groups[group]);
       for (const [name, kind] of Object.entries(parts[group] ?? {})) {

@@ -16,7 +16,8 @@ import {
   type Knowledge,
   type UserEncoder,
 } from '@newsloom/user-encoder';
-import { type LaterInputs, type Kinds } from '@newsloom/features';
+import type { Kinds } from '@newsloom/features';
+import type { LaterInputs } from './inputs';
 
 function withGraph({ dimensions, entityDimensions, knowledge }: LaterInputs): {
   dimensions: number;

@@ -37,49 +37,66 @@ export function logLift(record: Float64Array, scale: number, prior: number, powe
   );
 }
 
-/** Each article's clicks and exposures, fading at several rates. */
+/** Each article's clicks and exposures, decayed at several rates. The order in which feedback is added makes no difference. */
 export class ClickCounts {
-  private totals: Record<'clicks' | 'impressions' | 'latest', number> = {
-    clicks: 1,
-    impressions: 1,
-    latest: 0,
-  };
+  private totals: Record<'clicks' | 'impressions' | 'latest', number>;
   /** Only for articles that were shown or clicked. */
   private records: Map<number, Float64Array> = new Map();
   private readonly reading: Float64Array = new Float64Array(RECORD_LENGTH);
+
+  /** With a `base`, it starts from those counts, and leaves them as they are. */
+  constructor(private readonly base?: ClickCounts) {
+    this.totals = { clicks: 1, impressions: 1, latest: 0, ...base?.totals };
+  }
 
   /** The time of the latest feedback. */
   get latest(): number {
     return this.totals.latest;
   }
 
-  get articles(): Iterable<number> {
-    return this.records.keys();
+  get articles(): number[] {
+    const { base, records } = this;
+    return [
+      ...(base?.records.keys() ?? []),
+      ...records.keys().filter((article) => !base?.records.has(article)),
+    ];
   }
 
   /** NaN for an article that was never shown or clicked. */
   firstShown(article: number): number {
-    return this.records.get(article)?.[Field.FirstShown] ?? NaN;
+    return this.recordOf(article)?.[Field.FirstShown] ?? NaN;
   }
 
   add({ time, shown, clicked }: Feedback): void {
     const { totals } = this;
     // By chance, an impression's usual number of clicks would fall evenly on its articles.
-    const expected = totals.clicks / totals.impressions / shown.length;
+    const expected = (totals.impressions > 1 ? totals.clicks / totals.impressions : 1) / shown.length;
     for (const article of shown) this.count(article, time, Field.LastShown, [0, 1, expected]);
     for (const article of clicked) this.count(article, time, Field.LastClicked, [1, 0, 0]);
-    totals.clicks += clicked.length;
-    totals.impressions += Number(shown.length > 0);
     totals.latest = Math.max(totals.latest, time);
+  }
+
+  /** Moves the usual number of clicks for an impression. That depends on the order, so only a log in order of time may do it. */
+  learnClickRate({ shown, clicked }: Feedback): void {
+    this.totals.clicks += clicked.length;
+    this.totals.impressions += Number(shown.length > 0);
+  }
+
+  /** Adds another record's counts, times `factor`. */
+  merge(article: number, other: Float64Array, factor: number): void {
+    const [record, added] = [this.writable(article, other[Field.Updated]), other.slice()];
+    decay(added, record[Field.Updated]);
+    for (let field: number = Field.Counts; field < RECORD_LENGTH; field++)
+      record[field] += factor * added[field];
   }
 
   /** An article's record as it stands at `time`, with NaN for what never happened. It holds until the next call. */
   at(article: number, time: number): Float64Array {
     const { reading } = this;
-    const record = this.records.get(article);
+    const record = this.recordOf(article);
     if (!record) return reading.fill(NaN, 0, Field.Counts).fill(0, Field.Counts);
     reading.set(record);
-    fade(reading, time);
+    decay(reading, time);
     return reading;
   }
 
@@ -99,17 +116,30 @@ export class ClickCounts {
     );
   }
 
+  private recordOf(article: number): Float64Array | undefined {
+    return this.records.get(article) ?? this.base?.records.get(article);
+  }
+
+  /** The record, brought forward to `time`. */
+  private writable(article: number, time: number): Float64Array {
+    const record = this.records.getOrInsertComputed(
+      article,
+      () =>
+        this.recordOf(article)?.slice() ??
+        new Float64Array(RECORD_LENGTH)
+          .fill(time, 0, Field.LastShown)
+          .fill(NaN, Field.LastShown, Field.Counts),
+    );
+    decay(record, time);
+    return record;
+  }
+
   private count(article: number, time: number, last: Field, amounts: number[]): void {
-    let record = this.records.get(article);
-    if (!record) {
-      this.records.set(article, (record = new Float64Array(RECORD_LENGTH).fill(NaN, 0, Field.Counts)));
-      record[Field.Updated] = record[Field.FirstShown] = time;
-    }
-    fade(record, time);
+    const record = this.writable(article, time);
     record[Field.FirstShown] = Math.min(record[Field.FirstShown], time);
     if (!(record[last] > time)) record[last] = time;
     for (let scale = 0; scale < HALF_LIVES.length; scale++) {
-      // Feedback that arrives late has faded already.
+      // Feedback that arrives late has decayed already.
       const weight =
         time < record[Field.Updated] ? 2 ** ((time - record[Field.Updated]) / HALF_LIVES[scale]) : 1;
       for (let count = 0; count < COUNTS; count++)
@@ -118,7 +148,7 @@ export class ClickCounts {
   }
 }
 
-function fade(record: Float64Array, time: number): void {
+function decay(record: Float64Array, time: number): void {
   const elapsed = time - record[Field.Updated];
   if (!(elapsed > 0)) return;
   record[Field.Updated] = time;

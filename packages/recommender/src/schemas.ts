@@ -26,7 +26,7 @@ const reader = {
   reader: idSchema.optional(),
   /** Article ids, oldest first. */
   history: z.array(z.string()).optional(),
-  /** Default: just after the latest that the model has heard of. */
+  /** Default: just after the latest event or article. */
   at: timeSchema.optional(),
 };
 
@@ -62,11 +62,35 @@ export const articleSchema = z.strictObject({
   entities: z.array(idSchema).max(MAX.entities).optional(),
 });
 
+export const articlesSchema = z.array(articleSchema).check(({ value, issues }) => {
+  const ids = new Set<string>();
+  const index = value.findIndex(({ id }) => ids.size === ids.add(id).size);
+  if (index >= 0)
+    issues.push({
+      code: 'custom',
+      path: [index, 'id'],
+      input: value[index].id,
+      message: 'Two articles have this id',
+    });
+});
+
+/** Events with one time can be ordered in this many steps. */
+export const ORDERS = 4096;
+
 export const feedbackSchema = z.strictObject({
-  reader: idSchema,
+  /** With null, it counts for the articles alone. */
+  reader: idSchema.nullable(),
   time: timeSchema,
-  shown: z.array(z.string()).default([]),
-  clicked: z.array(z.string()).default([]),
+  /** Among clicks at one time, a lower one comes first in the history. */
+  order: z
+    .int()
+    .min(0)
+    .max(ORDERS - 1)
+    .default(0),
+  /** The clicks join the history and no counts, since training has counted them. */
+  historyOnly: z.boolean().default(false),
+  shown: z.array(idSchema).default([]),
+  clicked: z.array(idSchema).default([]),
 });
 
 export type RecommendQuery = z.input<typeof recommendSchema>;

@@ -1,19 +1,18 @@
 import {
   evenSample,
-  listAt,
+  memoizeWeakly,
   range,
   rowOf,
   selectRequests,
   selectRows,
   toLists,
   topIndices,
-  type Catalogue,
-  type Controls,
-  type Recommender,
-  type Requests,
   type Topics,
+  type Vectors,
 } from '@newsloom/core';
 import { CosineIndex } from '@newsloom/kernels';
+import { toRequests } from '../pipeline/pipeline';
+import type { Request } from '../pipeline/stages';
 import { pathTo, type GraphPath } from './graph-path';
 
 export interface Explanation {
@@ -24,44 +23,39 @@ export interface Explanation {
   path?: GraphPath;
   /** A semantic model's concepts, or paths of them. */
   concepts?: string[];
-  /** For a live model or a new reader: its clicks of late, with older ones counting less. */
+  /** For a live model or a new reader: its recent clicks, with older ones counting less. */
   recentClicks?: number;
 }
 
 const MAX = { clicksTried: 100, clicks: 3, words: 5, concepts: 5 };
 /** Some models scale a request's scores together, so an article is never scored alone. */
-const COMPANY = 8;
+const OTHER_CANDIDATES = 8;
 /** A topic is shared when it is among the nearest this many for both articles. */
 const NEAREST_TOPICS = 2;
-const topicIndexes: WeakMap<object, CosineIndex> = new WeakMap();
+const topicIndex = memoizeWeakly((centroids: Vectors) => new CosineIndex(centroids, 1));
 
 function sharedTopic(
   { vectors, centroids, words }: Topics,
   article: number,
   clicks: number[],
 ): string[] | undefined {
-  const index = topicIndexes.get(centroids) ?? new CosineIndex(centroids, 1);
-  topicIndexes.set(centroids, index);
-  const cosines = index.similarities(selectRows(vectors, [article, ...clicks]));
-  const [own, ...others] = Array.from({ length: cosines.rows }, (_, row) =>
+  const cosines = topicIndex(centroids).similarities(selectRows(vectors, [article, ...clicks]));
+  const [ofArticle, ...others] = Array.from({ length: cosines.rows }, (_, row) =>
     topIndices(rowOf(cosines, row), NEAREST_TOPICS).filter((topic) => rowOf(cosines, row)[topic] > 0),
   );
-  const topic = own.find((topic) => others.some((nearest) => nearest.includes(topic)));
+  const topic = ofArticle.find((topic) => others.some((nearest) => nearest.includes(topic)));
   return topic === undefined ? undefined : words[topic].slice(0, MAX.words);
 }
 
 /** Asks the model itself: each of the latest clicks is left out in turn, and the articles are scored again. */
-export async function explainArticles(
-  model: Recommender,
-  catalogue: Catalogue,
-  request: Requests,
-  articles: number[],
-  controls: Controls,
-): Promise<Explanation[]> {
+export async function explainArticles(query: Request, articles: number[]): Promise<Explanation[]> {
+  const { model, catalogue, history, controls } = query;
   const { ids, titles } = catalogue.articles;
-  const history = listAt(request.histories, 0);
-  const tried = model.ignoresHistory ? [] : [...new Set(history.toReversed())].slice(0, MAX.clicksTried);
-  const candidates = [...articles, ...evenSample(range(ids.length), COMPANY)];
+  const request = toRequests([query], [[]]);
+  const tried = model.traits.ignoresHistory
+    ? []
+    : [...new Set(history.toReversed())].slice(0, MAX.clicksTried);
+  const candidates = [...articles, ...evenSample(range(ids.length), OTHER_CANDIDATES)];
   const histories = [history, ...tried.map((click) => history.filter((row) => row !== click))];
   const requests = {
     ...selectRequests(request, new Int32Array(histories.length)),
@@ -75,8 +69,8 @@ export async function explainArticles(
       .map((click) => ({ row: tried[click], weight: weights[click] }))
       // Anything smaller is rounding.
       .filter(({ weight }) => weight > 1e-5 * Math.abs(scores[at]));
-    const { topics } = model;
-    const concepts = model.explain?.(request, 0, article).slice(0, MAX.concepts);
+    const { topics, usesEntities } = model.traits;
+    const concepts = model.traits.explain?.(request, 0, article).slice(0, MAX.concepts);
     return {
       clicks: clicks.map(({ row, weight }) => ({ id: ids[row], title: titles[row], weight })),
       topic:
@@ -86,7 +80,7 @@ export async function explainArticles(
           article,
           clicks.map(({ row }) => row),
         ),
-      path: model.usesEntities ? pathTo(catalogue, clicks, article) : undefined,
+      path: usesEntities ? pathTo(catalogue, clicks, article) : undefined,
       concepts: concepts?.map(({ labels }) => labels.join(' → ')),
     };
   });

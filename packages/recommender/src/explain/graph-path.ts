@@ -1,4 +1,4 @@
-import { inDegreesOf, listAt, mentionsOf, type Catalogue, type Graph } from '@newsloom/core';
+import { inDegreesOf, listAt, memoizeWeakly, mentionsOf, type Catalogue, type Graph } from '@newsloom/core';
 
 interface Named {
   id: string;
@@ -28,7 +28,7 @@ interface Route {
 
 /** Of a hub's triples, only the first are followed. */
 const MAX_EDGES = 500;
-const inDegrees: WeakMap<Graph, Int32Array> = new WeakMap();
+const inDegrees = memoizeWeakly(inDegreesOf);
 
 function* edgesOf(graph: Graph | undefined, head: number): Generator<{ relation: number; tail: number }> {
   if (!graph) return;
@@ -64,9 +64,7 @@ function* routesBetween(graph: Graph | undefined, start: number, ends: Int32Arra
 /** A short route says more than a long one, and one through a hub says little. */
 function strengthOf({ nodes }: Route, graph: Graph | undefined): number {
   if (nodes.length < 3 || !graph) return 1 / nodes.length;
-  const degrees = inDegrees.get(graph) ?? inDegreesOf(graph);
-  inDegrees.set(graph, degrees);
-  return 1 / (2 * Math.log2(2 + degrees[nodes[1]]));
+  return 1 / (2 * Math.log2(2 + inDegrees(graph)[nodes[1]]));
 }
 
 /** The route with the highest click weight · strength. One whose every part has a label comes before any other. */

@@ -16,13 +16,13 @@ import {
   type RequestBatch,
 } from '@newsloom/datasets';
 import { rankCandidates } from '@newsloom/metrics';
-import { checkTimes, scoreChecked } from '@newsloom/models';
+import { checkTimes } from '@newsloom/models';
 import type { State } from './state';
 
 /** Writes a MIND submission for the last log of a data set, and gives its number of impressions. */
 export async function writePredictions(
-  { main: { recommender }, shelf, readers, info }: State,
-  place: (records: ArticleRecord[]) => Promise<void>,
+  { model, catalogue: known, readers, info }: State,
+  setArticles: (records: ArticleRecord[]) => Promise<void>,
   paths: { data: string; out: string },
   options: ReadOptions,
   controls: Controls,
@@ -34,36 +34,35 @@ export async function writePredictions(
   const addArticles = (catalogue: Catalogue): Promise<void> => {
     const { ids, titles, entities, describedCount } = catalogue.articles;
     const changed = range(describedCount).filter(
-      (row) => shelf.catalogue.articles.titles[shelf.find(ids[row])] !== titles[row],
+      (row) => known.data.articles.titles[known.find(ids[row])] !== titles[row],
     );
     // Data without any entities has not been linked yet.
     const toLink = entities.values.length === 0 && { entities: undefined };
-    return place(Array.from(changed, (row) => ({ ...recordOf(catalogue, row), ...toLink })));
+    return setArticles(Array.from(changed, (row) => ({ ...recordOf(catalogue, row), ...toLink })));
   };
 
   const linesFor = async ({ requests, articleIds, readerIds }: RequestBatch): Promise<string> => {
     const unseen = articleIds.slice(articleRows.length);
-    await place(unseen.filter((id) => shelf.find(id) < 0).map((id) => ({ id, title: '', entities: [] })));
-    for (const id of unseen) articleRows.push(shelf.find(id));
+    await setArticles(known.placeholdersFor(unseen));
+    for (const id of unseen) articleRows.push(known.find(id));
     for (const id of readerIds.slice(readerNumbers.length)) readerNumbers.push(readers.find(id));
-    if (recommender.observe) checkTimes(requests);
-    const own = (lists: Lists): Lists => renumber(lists, (article) => articleRows[article]);
+    if (model.live) checkTimes(requests);
+    const toRows = (lists: Lists): Lists => renumber(lists, (article) => articleRows[article]);
     const { ids, times, histories, liked, disliked, candidates } = requests;
-    const { scores } = await scoreChecked(
-      recommender,
+    const scores = await model.score(
       {
         readers: take(readerNumbers, requests.readers),
         times,
-        histories: own(histories),
-        liked: liked && own(liked),
-        disliked: disliked && own(disliked),
-        candidates: own(candidates),
+        histories: toRows(histories),
+        liked: liked && toRows(liked),
+        disliked: disliked && toRows(disliked),
+        candidates: toRows(candidates),
       },
       controls,
     );
     const ranks = rankCandidates(candidates.offsets, scores, info.seed);
     count += ids.length;
-    return ids.map((_, at) => `${listLine(requests, ranks, at)}\n`).join('');
+    return ids.map((_, index) => `${listLine(requests, ranks, index)}\n`).join('');
   };
 
   await writeAtomically(paths.out, (write) =>

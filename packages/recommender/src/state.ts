@@ -1,0 +1,67 @@
+import type { Feedback } from '@newsloom/core';
+import type { Choice } from '@newsloom/features';
+import type { Calibration } from '@newsloom/metrics';
+import { DelayedFeedback, Model, type Activity, type TrendingRecommender } from '@newsloom/models';
+import type { MutableCatalogue } from './catalogue';
+import type { Readers } from './readers';
+
+export interface ModelInfo {
+  /** The model's name and all its settings. */
+  settings: Choice;
+  seed: number;
+  /** The time of the log's last event, in epoch milliseconds; 0 where it had no times. */
+  trainedUntil: number;
+  validationAuc: number | null;
+  notes: string[];
+}
+
+/** All that a trained model is: its scorers, its articles, its readers and their activity. */
+export class State {
+  /** `trending` as a scorer. It serves readers without a history. */
+  readonly fallback: Model;
+  readonly activity: Activity;
+  /** What a user's own live model has not been told yet. Ours read `activity`. */
+  readonly unheard?: DelayedFeedback;
+  /** The time of the latest recorded event. */
+  private latest: number = -Infinity;
+
+  constructor(
+    readonly info: ModelInfo,
+    readonly model: Model,
+    readonly trending: TrendingRecommender,
+    /** What turns each scorer's scores into probabilities. */
+    readonly calibrations: Record<'main' | 'trending', Calibration>,
+    readonly catalogue: MutableCatalogue,
+    readonly readers: Readers,
+    /** The time of a query that gives none. */
+    public clock: number,
+  ) {
+    const { live, activity } = model;
+    this.activity = trending.activity = activity ?? trending.activity;
+    this.fallback = new Model(trending);
+    if (live && !activity) this.unheard = new DelayedFeedback((due) => live.observe(due), live.delaySeconds);
+  }
+
+  /** `isHeard` for feedback that a user's live model has had already. */
+  record(feedback: Feedback, isHeard: boolean = false): void {
+    this.activity.record(feedback);
+    if (!isHeard) this.unheard?.add(feedback);
+    this.latest = Math.max(this.latest, feedback.time);
+    this.clock = Math.max(this.clock, feedback.time);
+  }
+
+  /**
+   * Releases the feedback whose delay later events have outlasted. A user's live model has no way to see ahead without
+   * changing, so it is also told what is due at a query's `time`. Neither goes past the present.
+   */
+  advance(time: number = this.latest): void {
+    const now = Date.now();
+    this.activity.delayed.release(Math.min(now, this.latest));
+    this.unheard?.release(Math.min(now, time));
+  }
+
+  eraseReader(reader: number): void {
+    this.readers.erase(reader);
+    for (const holder of [this.activity, this.unheard, this.model]) holder?.forget(reader);
+  }
+}

@@ -1,0 +1,37 @@
+import type { TrainedModel } from '@newsloom/recommender';
+import { entriesOf, type ReaderEvent, type Store } from '@newsloom/storage';
+
+const lineOf = (row: object): string => `${JSON.stringify(row)}\n`;
+
+/** The text of an events.jsonl, in pieces: the store's events, and what else the readers' histories hold. */
+export async function* eventLines(model: TrainedModel, store: Store): AsyncGenerator<Iterable<string>> {
+  const clicks: Extract<ReaderEvent, { type: 'click' }>[] = [];
+  for await (const page of entriesOf(store))
+    yield page.flatMap(({ change }) => {
+      if (change.type === 'click' && change.reader) clicks.push(change);
+      if (change.type !== 'impression' || !change.reader) return [];
+      const row = {
+        reader: change.reader,
+        time: new Date(change.time),
+        impression: change.id,
+        clicked: false,
+      };
+      return change.articles.map((article) => lineOf({ ...row, article }));
+    });
+  // A file's clicks at one time count in the order of its rows, so this is the order of the histories.
+  clicks.sort(
+    (left, right) =>
+      left.time - right.time ||
+      (left.order ?? 0) - (right.order ?? 0) ||
+      (left.article < right.article ? -1 : 1),
+  );
+  const written = new Set<string>();
+  yield clicks.values().map(({ reader, time, impression, article }) => {
+    written.add(`${reader}\0${article}\0${time}`);
+    return lineOf({ reader, time: new Date(time), impression, clicked: true, article });
+  });
+  yield model
+    .historyRows()
+    .filter(({ reader, article, time }) => !written.has(`${reader}\0${article}\0${time?.getTime()}`))
+    .map(lineOf);
+}

@@ -1,0 +1,3 @@
+export { storeContract } from './contract';
+export { SqliteStore } from './sqlite';
+export { entriesOf, StoreError, type Change, type Entry, type ReaderEvent, type Store } from './store';
