@@ -3,7 +3,8 @@ export { FEATURE_NAMES, featuresUsed, fitFeatures, updateFeatures } from './feat
 export type { Computed, Featurizer, FittedFeatures } from './featurizer';
 export { GRAPH_EMBEDDERS, type GraphEmbedder } from './graph-embedders';
 export { FeatureJob, type FeatureSpec } from './job';
-export type { Choice, Chosen, FeatureName, Kind, Kinds, Options } from './kind';
+export * from './kind';
+export { featureSpec } from './spec';
 export { featureSettings, type FeatureSettings } from './settings';
 export { TEXT_EMBEDDERS, type TextEmbedder } from './text-embedders';
 export { CLUSTERERS, REDUCERS } from './topic-steps';

@@ -8,8 +8,6 @@ import type { TextEmbedder } from './text-embedders';
 /** How one model's features are made. */
 export interface FeatureSpec {
   textEmbedder: Chosen<TextEmbedder>;
-  /** Gives word vectors where the text embedder has none. */
-  wordEmbedder: Chosen<TextEmbedder>;
   reducer: Chosen<Kind<object, Reducer>>;
   clusterer: Chosen<Kind<object, Clusterer>>;
   graphEmbedder: Chosen<GraphEmbedder>;

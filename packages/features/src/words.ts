@@ -11,7 +11,9 @@ import {
 import { encodeTexts, TfIdf, tokenize, type TfIdfSnapshot } from '@newsloom/text';
 import type { Featurizer, NewRows } from './featurizer';
 import type { FeatureJob } from './job';
+import { checkKind, chooseKind } from './kind';
 import { embeddedText, embedText } from './text';
+import { TEXT_EMBEDDERS } from './text-embedders';
 import { readWords, vocabularyOf } from './word-file';
 
 /** GloVe's vectors are about this long, and the papers' layers were made for them. */
@@ -34,8 +36,15 @@ function standardise(vectors: Vectors, occurrences: Int32Array, centre: boolean)
 }
 
 async function initialWords(job: FeatureJob): Promise<NamedVectors> {
-  const { settings, wordEmbedder } = job.spec;
+  const { settings, seed } = job.spec;
   if (settings.words.path !== undefined) return readWords(settings.words.path, job.data.catalogue.articles);
+  // For a text embedder that gives no word vectors.
+  const wordEmbedder = chooseKind(
+    TEXT_EMBEDDERS,
+    checkKind('textEmbedder', TEXT_EMBEDDERS, { name: 'doc2vec' }),
+    seed,
+    true,
+  );
   return (await embeddedText(job)).words ?? ((await embedText(job, wordEmbedder)).words as NamedVectors);
 }
 

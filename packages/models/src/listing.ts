@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { isPreset, settingsOf } from './create';
-import { featureSettings } from '@newsloom/features';
+import { featureSettings, schemaOf } from '@newsloom/features';
 import type { NeuralSettings } from './neural/settings';
 import { trainingSettings } from './neural/training-settings';
-import { Registry, schemaOf, type Parts } from './parts/registry';
+import { Registry, type Parts } from './parts/registry';
 import { SLOTS, type Slot } from './parts/slots';
 
 export interface OptionListing {

@@ -2,7 +2,15 @@ import * as tf from '@tensorflow/tfjs-core';
 import { useSimdBackend } from '@newsloom/tfjs-backend';
 import { describe, expect, test } from 'vitest';
 import { fileWith } from '../../../tools/test-support';
-import { createRecommender, NETWORK_SLOTS, partContract, recommenderContract, Registry } from '../src';
+import {
+  createRecommender,
+  graphEmbedderContract,
+  NETWORK_SLOTS,
+  textEmbedderContract,
+  partContract,
+  recommenderContract,
+  Registry,
+} from '../src';
 
 tf.env().set('PROD', true);
 (await useSimdBackend()).poisonsFreedMemory = true;
@@ -40,6 +48,50 @@ describe.each(cases)('%s %s %j', (slot, name, options) => {
     const weightsOf = ({ variables }) => variables.map((variable) => variable.arraySync());
     expect(weightsOf(fresh)).toEqual(weightsOf(trained));
   });
+});
+
+describe.each([
+  ['textEmbedder', textEmbedderContract],
+  ['graphEmbedder', graphEmbedderContract],
+])('%s', (slot, contract) => {
+  describe.each(Object.entries(registry.kinds(slot)).filter(([name]) => name !== 'file'))('%s', (_, kind) => {
+    test.each(Object.entries(contract(kind, { dimensions: 8 })))('%s', (_, check) => check());
+  });
+});
+
+test.each([
+  [
+    'adds up its fits',
+    'a second fit',
+    {
+      fit() {
+        this.bias++;
+      },
+    },
+  ],
+  ['forgets on loading', 'if it can be saved', { snapshot() {}, restore() {} }],
+  [
+    'changes old scores',
+    'if it takes new articles',
+    {
+      update() {
+        this.bias++;
+      },
+    },
+  ],
+])('the contract catches a scorer that %s', async (_, title, flaw) => {
+  const create = () => ({
+    bias: 0,
+    fit() {
+      this.bias = 1;
+    },
+    score({ candidates }) {
+      return new Float32Array(candidates.values.length).fill(this.bias);
+    },
+    ...flaw,
+  });
+  const [, check] = Object.entries(recommenderContract(create)).find(([name]) => name.includes(title));
+  await expect(check()).rejects.toMatchObject({ name: 'AssertionError' });
 });
 
 describe.each(registry.modelNames)('%s', (name) => {

@@ -6,7 +6,6 @@ import { describe, expect, test } from 'vitest';
 import { fileWith, folderWith } from '../../../tools/test-support';
 import { createRecommender, isPreset, NETWORK_SLOTS, Registry, settingsOf } from '../src';
 import { sampleData } from '../src/contract/sample';
-import { mentionFeatures } from '@newsloom/features';
 
 tf.env().set('PROD', true);
 (await useSimdBackend()).poisonsFreedMemory = true;
@@ -166,21 +165,4 @@ test("mistakes in a user's parts are named", async () => {
     'a name of its own',
   );
   expect(() => settingsOf('nrms', [], { predictor: {} })).toThrow('Expected parts under one of these names');
-});
-
-test('entities are aligned with the words that name them', async () => {
-  const articles = {
-    titles: ["New York's mayor visits York, PA"],
-    entities: toLists([[0, 1, 2, 3]]),
-    surfaceForms: [['New York'], ['York, PA'], ['Eric'], ['mayor']],
-  };
-  const knowledge = { rows: Int32Array.of(5, 6, 7, -1), entityVectors: [] };
-  const {
-    titles,
-    knowledge: { mentions },
-  } = await mentionFeatures(articles, ['york', 'mayor', 'new'], knowledge, {});
-  expect([[...titles.values], [...mentions.values]]).toEqual([
-    [2, 0, 1, 0, -1, -1],
-    [5, 5, -1, 6, 6, 7],
-  ]);
 });

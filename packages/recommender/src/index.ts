@@ -26,6 +26,7 @@ export {
   type PresetName,
   type RecommenderOptions,
 } from '@newsloom/models';
+export { stageContract } from './contract';
 export type { Explanation } from './explain/explanation';
 export { onLoggedLists } from './pipeline/logged';
 export type { CandidateSource, Filter, Request, Reranker, Stages } from './pipeline/stages';

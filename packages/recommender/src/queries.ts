@@ -54,9 +54,10 @@ export class Queries {
     const { history, reader, disliked = [] } = request;
     const read = new Set([...history, ...state.readers.history(reader).articles, ...disliked]);
     const sources = query.candidates ? [givenCandidates] : [...catalogueSources(request), ...stages.sources];
-    const [list] = await runPipeline([
-      { request, stages: { sources, filters: this.filtersFor(query, read), rerankers } },
-    ]);
+    const filters = this.filtersFor(query, read);
+    // What a user's source adds would otherwise seldom reach their re-ranker.
+    const keepsAll = stages.sources.length > 0;
+    const [list] = await runPipeline([{ request, stages: { sources, filters, rerankers }, keepsAll }]);
     const recommendations = this.present(list, request);
     if (!query.explain) return recommendations;
     const explanations = await this.explainAll(request, list.rows);

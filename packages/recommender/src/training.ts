@@ -45,11 +45,14 @@ export async function trainState(
   const { train, validation } = data;
   try {
     const { notes } = await model.fit(data, controls);
-    const [{ scores }] = await scoreLogs(model, train, [validation], controls);
+    const [{ scores }] = await scoreLogs(model, train, [validation], { ...controls, releaseAll: true });
     const trending = trendingBeside(model);
     const timed = withTimes(data, trending.delaySeconds);
     await trending.fit(timed);
-    const [popular] = await scoreLogs(trending, timed.train, [timed.validation], controls);
+    const [popular] = await scoreLogs(trending, timed.train, [timed.validation], {
+      ...controls,
+      releaseAll: true,
+    });
 
     const auc = meanAuc(outcomesOf(validation, scores));
     const trainedUntil = trending.activity.at(-Infinity).counts.latest;

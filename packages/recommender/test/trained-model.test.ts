@@ -1,5 +1,6 @@
-import { listAt, loadArtifact, saveArtifact } from '@newsloom/core';
+import { listAt, loadArtifact, saveArtifact, toArrays, toLists } from '@newsloom/core';
 import { generateNewsroom, readDataset, readSubmission, recordOf, writeMind } from '@newsloom/datasets';
+import * as tf from '@tensorflow/tfjs-core';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -161,8 +162,11 @@ describe('nrteh', () => {
   });
 
   test('probabilities average to the click rate of the validation tail', async () => {
-    const model = await train('nrteh');
-    const [log] = data.parts;
+    // A reader without a history would be served by another model.
+    const dataset = newsroom();
+    const [log] = dataset.parts;
+    log.histories = toLists(log.ids.map((_, index) => [0, ...listAt(log.histories, index)]));
+    const model = await train('nrteh', dataset);
     const names = (lists, at) => Array.from(listAt(lists, at), (row) => ids[row]);
     const queries = Array.from({ length: 30 }, (_, at) => ({
       history: names(log.histories, 270 + at),
@@ -267,8 +271,8 @@ test('a damaged or newer file gets a clear error, and a part of your own must be
   );
   await saveArtifact(
     path,
-    { kind: 'trained model', version: 2 },
-    await loadArtifact(path, { kind: 'trained model', version: 1 }),
+    { kind: 'trained model', version: 3 },
+    await loadArtifact(path, { kind: 'trained model', version: 2 }),
   );
   await expect(TrainedModel.load(path)).rejects.toThrow('Upgrade newsloom');
 
@@ -288,4 +292,66 @@ test.each(['nrteh', 'lstur', 'naml'])('%s outlives the last article of a categor
   const model = await train(name);
   await model.addArticles(ids.map((id, row) => ({ id, title: titles[row] })));
   expect(await (await reloaded(model)).recommend({ history })).toEqual(await model.recommend({ history }));
+});
+
+test('adding articles leaves the data set alone, and builds a network again only for a part of your own', async () => {
+  const before = structuredClone(data.catalogue);
+  let builds = 0;
+  const build = ({ tf, topics }) => {
+    builds++;
+    const rows = toArrays(topics);
+    return {
+      dimensions: topics.dimensions,
+      encode: (articles) => tf.tensor2d(Array.from(articles, (row) => rows[row])),
+    };
+  };
+  const parts = { newsEncoders: { copying: { uses: ['topics'], build } } };
+  const article = { id: 'new', title: titles[1], entities: ['Q0'] };
+  const own = await train('nrteh', data, {
+    parts,
+    newsEncoder: 'copying',
+    textEmbedder: { ...SMALL.textEmbedder, categories: false },
+  });
+  await own.addArticles([article]);
+  expect([builds, (await own.similar({ article: 'new', at: Date.now() }))[0].score]).toEqual([
+    2,
+    expect.closeTo(1, 5),
+  ]);
+
+  const ours = await train('nrteh');
+  const variables = Object.keys(tf.engine().registeredVariables);
+  await ours.addArticles([article, { ...article, id: ids[0] }]);
+  expect([Object.keys(tf.engine().registeredVariables), data.catalogue]).toEqual([variables, before]);
+});
+
+test("an erased reader's clicks leave the file of a model that groups readers", async () => {
+  const [model, path] = [await train('up'), fileWith('model')];
+  const readersIn = async () => {
+    await model.save(path);
+    return [
+      ...(await loadArtifact(path, { kind: 'trained model', version: 2 })).main.snapshot.fitted.train.readers,
+    ];
+  };
+  const before = await readersIn();
+  await model.eraseReader(data.readerIds[before[0]]);
+  expect(await readersIn()).toEqual(before.filter((reader) => reader !== before[0]));
+});
+
+test('a live model of your own hears of each event once, also across saving, and never ahead of the present', async () => {
+  const heard = [];
+  const build = () => ({
+    fit() {},
+    snapshot() {},
+    restore() {},
+    observe: ({ time }) => heard.push(time),
+    score: ({ candidates }) => new Float32Array(candidates.values.length),
+  });
+  const parts = { models: { mine: { build } } };
+  const model = await train('mine', data, { parts });
+  const times = [Date.now() - 100_000, Date.now() - 50_000];
+  heard.length = 0;
+  await model.record(times.map((time) => ({ reader: 'ann', time, clicked: [ids[0]] })));
+  await model.recommend({ at: Date.now() + HOUR });
+  await (await reloaded(model, { parts })).recommend({ at: Date.now() + HOUR });
+  expect(heard).toEqual([times[0]]);
 });

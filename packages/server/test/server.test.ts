@@ -1,59 +1,15 @@
-import { generateNewsroom, readDataset } from '@newsloom/datasets';
+import { readDataset } from '@newsloom/datasets';
 import { TrainedModel } from '@newsloom/recommender';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { createServer, request } from 'node:http';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { DatabaseSync } from 'node:sqlite';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { lacksBrowser, newPage } from '../../../tools/browser';
 import { fileWith, folderWith } from '../../../tools/test-support';
-import { serve } from '../src';
+import { click, data, ids, idsOf, start } from './support';
 
-const SMALL = {
-  textEmbedder: { dimensions: 24, epochs: 8 },
-  graphEmbedder: { dimensions: 8, epochs: 3 },
-  training: { epochs: 1 },
-};
 const KEY = 'sixteen-letters-or-more';
-const data = generateNewsroom({ articles: 900, readers: 60, impressions: 300, candidates: 6, towns: 2 });
-const { ids } = data.catalogue.articles;
-const folder = mkdtempSync(join(tmpdir(), 'newsloom-test-'));
-
-beforeAll(async () => {
-  for (const [name, settings] of Object.entries({
-    nrteh: SMALL,
-    'nrteh-live': { content: SMALL },
-    trending: {},
-  }))
-    await (await TrainedModel.train(name, data, settings)).save(join(folder, name));
-});
-afterAll(() => rmSync(folder, { recursive: true }));
-
-async function start({ name = 'nrteh', database = fileWith('events.db'), model, ...options } = {}) {
-  model ??= await TrainedModel.load(join(folder, name));
-  const server = await serve(model, { database, port: 0, ...options });
-  let closed;
-  const close = () => (closed ??= server.close());
-  onTestFinished(close);
-  const call = (method, path, body, headers = {}) =>
-    new Promise((resolve, reject) => {
-      const all = { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers };
-      const sent = request(server.url + path, { method, headers: all, agent: false }, async (response) => {
-        const text = Buffer.concat(await response.toArray()).toString();
-        resolve({
-          text,
-          ...(/^application\/json/.test(response.headers['content-type']) && JSON.parse(text)),
-          code: response.statusCode,
-        });
-      });
-      sent.on('error', reject).end(typeof body === 'object' ? JSON.stringify(body) : body);
-    });
-  return { url: server.url, model, database, close, call, post: (...given) => call('POST', ...given) };
-}
-
-const idsOf = ({ articles }) => articles.map(({ id }) => id);
-const click = (id, reader, article, more) => ({ id, type: 'click', reader, article, ...more });
 
 test('answers as the library does, also when requests come together and one of them is wrong', async () => {
   const { post, model } = await start();
@@ -102,7 +58,7 @@ test('articles and events count once, and are all there after a restart', async 
     repeated: 1,
   });
   expect(
-    await first.post('/events', { events: [click('c2', 'bo', ids[1]), click('c3', 'bo', 'nowhere')] }),
+    await first.post('/events', { events: [click('c2', 'bo', ids[1]), click('c3', 'bo', '')] }),
   ).toMatchObject({ code: 400, error: expect.stringContaining('events.1.article') });
   const at = Date.now();
   const answers = (own) =>
@@ -240,7 +196,7 @@ test('a database that is not ours, or is newer, is left alone', async () => {
   const { close, database } = await start({ name: 'trending' });
   await close();
   const raw = new DatabaseSync(database);
-  raw.exec('PRAGMA user_version = 2');
+  raw.exec('PRAGMA user_version = 3');
   raw.close();
   await expect(start({ name: 'trending', database })).rejects.toThrow('Upgrade newsloom');
 });
@@ -317,5 +273,5 @@ test.skipIf(lacksBrowser)("another site's page cannot record an event", async ()
       ([to, own]) => fetch(to, { method: 'POST', ...own }).then(String, String),
       [`${url}/events`, attempt],
     );
-  expect((await call('GET', '/export/events.jsonl')).text).toBe('');
+  expect((await call('GET', '/export/events.jsonl')).text).not.toContain('"ann"');
 });

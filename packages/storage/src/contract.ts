@@ -47,7 +47,7 @@ export function storeContract(
       assert.deepEqual(await store.append([click('1', 'ann'), click('2', 'bo')]), [click('2', 'bo')]);
     }),
     'keeps all of a batch or none': onEmpty(async (store) => {
-      await assert.rejects(store.append([ARTICLE, { ...REMOVAL, article: 1n as never }]));
+      await assert.rejects(store.append([ARTICLE, { type: 'removal', article: 1n as never }]));
       assert.deepEqual(await changesIn(store), []);
     }),
     async "an erasure takes the name off a reader's earlier events, and all of it outlives a restart"() {

@@ -1,7 +1,6 @@
 import { parseOptions, range, selectArticles, selectRows, toVectors, type Vectors } from '@newsloom/core';
-import type { GraphEmbedder, Kind, TextEmbedder } from '@newsloom/features';
+import { schemaOf, type GraphEmbedder, type Kind, type TextEmbedder } from '@newsloom/features';
 import assert from 'node:assert/strict';
-import { schemaOf } from '../parts/registry';
 import { assertNear, type Checks } from './checks';
 import { sampleData } from './sample';
 

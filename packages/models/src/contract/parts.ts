@@ -7,11 +7,11 @@ import type { UserEncoder } from '@newsloom/user-encoder';
 import * as tf from '@tensorflow/tfjs-core';
 import assert from 'node:assert/strict';
 import { settingsOf } from '../create';
-import { FEATURE_NAMES, featuresUsed, type Kind } from '@newsloom/features';
+import { FEATURE_NAMES, featuresUsed, schemaOf, type Kind } from '@newsloom/features';
 import { toFeatures, type Features, type LaterInputs } from '../parts/inputs';
 import { ModelSpec } from '../neural/model-spec';
 import type { NetworkSlot } from '../parts/slots';
-import { Registry, schemaOf } from '../parts/registry';
+import { Registry } from '../parts/registry';
 import { assertFinite, assertNear, type Checks } from './checks';
 import { sampleData } from './sample';
 

@@ -53,12 +53,15 @@ export function placeScores(
   );
 }
 
-/** Scores labelled logs without showing their labels. A live model hears of `train` and of these logs as time goes by, and of the rest at the end. */
+/**
+ * Scores labelled logs without showing their labels. A live model hears of `train` and of these logs as time goes by.
+ * With `releaseAll`, it hears the feedback that is not yet due at the end too.
+ */
 export async function scoreLogs(
   scorer: Recommender | Model,
   train: Impressions,
   logs: Impressions[],
-  controls: Controls = {},
+  { releaseAll, ...controls }: Controls & { releaseAll?: boolean } = {},
 ): Promise<Scored[]> {
   const model = scorer instanceof Model ? scorer : new Model(scorer);
   const { live } = model;
@@ -79,6 +82,6 @@ export async function scoreLogs(
     result.seconds += seconds;
     await stage.advance(moment.chosen.length);
   }
-  feedback.release(Infinity);
+  if (releaseAll) feedback.release(Infinity);
   return scored;
 }

@@ -5,6 +5,7 @@ import {
   fitFeatures,
   hasEntityVectors,
   hasUsableGraph,
+  labelOf,
   type FeatureName,
   type FeatureSpec,
   type FittedFeatures,
@@ -14,7 +15,7 @@ import { accessSync } from 'node:fs';
 import type { ModelOptions } from '../model';
 import type { Features } from '../parts/inputs';
 import type { Registry } from '../parts/registry';
-import { labelOf, NETWORK_SLOTS, SLOTS } from '../parts/slots';
+import { NETWORK_SLOTS, SLOTS } from '../parts/slots';
 import { checkMemory } from './memory';
 import { Network, type NetworkParts } from './network';
 import type { NeuralSettings } from './settings';
@@ -32,11 +33,6 @@ export class ModelSpec {
     const { seed } = options;
     this.parts = {
       ...Object.fromEntries(SLOTS.map((slot) => [slot, registry.choose(slot, settings[slot], seed)])),
-      wordEmbedder: registry.choose(
-        'textEmbedder',
-        registry.check('textEmbedder', { name: 'doc2vec' }),
-        seed,
-      ),
       settings: settings.features,
       hops: Number(settings.userEncoder.hops ?? 0),
       ...options,

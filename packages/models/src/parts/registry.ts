@@ -1,5 +1,4 @@
-import { checkChoice, InputError, quote, parseOptions } from '@newsloom/core';
-import { z } from 'zod';
+import { InputError, quote } from '@newsloom/core';
 import { MODELS } from '../baselines';
 import {
   GRAPH_EMBEDDERS,
@@ -8,13 +7,15 @@ import {
   REDUCERS,
   type Choice,
   type Chosen,
-  type Kind,
+  checkKind,
+  chooseKind,
   type Kinds,
+  type Options,
 } from '@newsloom/features';
 import { PRESETS } from '../presets';
 import { NEWS_ENCODERS } from './news-encoders';
 import { PREDICTORS } from './predictors';
-import { labelOf, type Slot } from './slots';
+import { type Slot } from './slots';
 import { USER_ENCODERS } from './user-encoders';
 
 const BUILT_IN = {
@@ -39,20 +40,6 @@ type Place = Slot | 'model';
 /** Names go into file names. */
 export const SAFE_NAME = /^\w[\w.=-]{0,63}$/;
 
-export function schemaOf({ options, defaults = {} }: Kind): z.ZodObject {
-  const like = (value: unknown): z.ZodType =>
-    z
-      .unknown()
-      .refine(
-        (given) => value === null || value === undefined || typeof given === typeof value,
-        `Expected a ${typeof value}`,
-      )
-      .default(value);
-  const shape =
-    options?.shape ?? Object.fromEntries(Object.entries(defaults).map(([key, value]) => [key, like(value)]));
-  return z.strictObject(Object.fromEntries(Object.entries(shape).filter(([key]) => key !== 'seed')));
-}
-
 /** Our kinds, and any of a user's. */
 export class Registry {
   private readonly groups: Record<Group, Kinds> = { ...BUILT_IN };
@@ -70,22 +57,17 @@ export class Registry {
   }
 
   /** The choice with every default filled in. */
-  check(place: Place, { name, ...given }: Choice): Choice {
-    const kinds = this.kinds(place);
-    const kind = kinds[checkChoice(labelOf(place), name, Object.keys(kinds))];
-    return { name, ...parseOptions(place === 'model' ? name : place, schemaOf(kind), given) };
+  check(place: Place, choice: Choice): Choice {
+    return checkKind(place, this.kinds(place), choice);
   }
 
   choose<At extends Place>(place: At, choice: Choice, seed: number): Chosen<Groups[`${At}s`][string]> {
-    const { name, ...options } = choice;
-    const kind = this.kinds(place)[name];
-    const isBuiltIn = Object.hasOwn(BUILT_IN[`${place}s`], name);
-    return {
-      kind,
+    return chooseKind(
+      this.kinds(place),
       choice,
-      isBuiltIn,
-      build: (inputs: never) => kind.build(inputs, { ...options, seed }),
-    } as never;
+      seed,
+      Object.hasOwn(BUILT_IN[`${place}s`], choice.name),
+    ) as never;
   }
 
   private add(parts: Parts): void {

@@ -5,8 +5,3 @@ export type NetworkSlot = (typeof NETWORK_SLOTS)[number];
 /** The places in a neural model that can be filled by name. */
 export const SLOTS = [...NETWORK_SLOTS, 'textEmbedder', 'reducer', 'clusterer', 'graphEmbedder'] as const;
 export type Slot = (typeof SLOTS)[number];
-
-/** "newsEncoder" becomes "news encoder". */
-export function labelOf(slot: string): string {
-  return slot.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`);
-}

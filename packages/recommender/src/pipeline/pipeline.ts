@@ -13,6 +13,8 @@ import type { Filter, Request, Stages } from './stages';
 interface Job {
   request: Request;
   stages: Stages;
+  /** Every candidate goes on to the re-rankers, and not only the best `poolSize`. */
+  keepsAll?: boolean;
 }
 
 /** Requests by column, as a scorer takes them. */
@@ -83,6 +85,6 @@ export async function runPipeline(jobs: Job[]): Promise<Shortlist[]> {
     batch.forEach((list, index) => (list.scores = scores.slice(offsets[index], offsets[index + 1])));
   }
   return Array.fromAsync(lists, ({ job, rows, scores = [] }) =>
-    rerank(bestOf(job.request, rows, scores, job.request.poolSize), job),
+    rerank(bestOf(job.request, rows, scores, job.keepsAll ? rows.length : job.request.poolSize), job),
   );
 }
