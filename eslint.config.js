@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import tseslint from 'typescript-eslint';
+import { noImportCycle } from './tools/no-import-cycle.mjs';
 
 const floors = Array.from({ length: 11 }, (_, floor) => `floor:${floor}`);
 
@@ -11,8 +12,9 @@ export default tseslint.config(
   { languageOptions: { globals: { process: 'readonly' } } },
   {
     files: ['{packages,apps}/*/src/**/*.ts'],
-    plugins: { '@nx': nx },
+    plugins: { '@nx': nx, newsloom: { rules: { 'no-import-cycle': noImportCycle } } },
     rules: {
+      'newsloom/no-import-cycle': 'error',
       // A project imports only from the floors below its own.
       '@nx/enforce-module-boundaries': [
         'error',

@@ -1,3 +1,4 @@
+import { TrainedModel } from '@newsloom/recommender';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -117,4 +118,21 @@ test('whatever the service acknowledged survives kill -9, and another process gi
     status: 2,
     stderr: expect.stringContaining('API key'),
   });
+});
+
+test("erase takes readers out of a model's file: by id, and those that its service erased", async () => {
+  const { from } = await trained('nrteh');
+  const service = start(['serve', '--from', from, '--port', '0']);
+  const [, url] = await service.says(/at (http:\S+),/);
+  await fetch(`${url}/readers/U1`, { method: 'DELETE' });
+  service.child.kill();
+  expect((await service.ended).status).toBe(0);
+  const before = await TrainedModel.load(from);
+  expect(newsloom('erase', '--from', from).stderr).toMatch(/: 1\n$/);
+  expect(newsloom('erase', '--from', from, '--reader', 'U2', '--reader', 'nobody').stderr).toMatch(/: 1\n$/);
+  const after = await TrainedModel.load(from);
+  const clicksIn = (model) => [...model.historyRows()];
+  expect(clicksIn(after)).toEqual(clicksIn(before).filter(({ reader }) => !['U1', 'U2'].includes(reader)));
+  expect(readFileSync(from, 'latin1')).not.toMatch(/"U[12]\\"/);
+  expect(await after.recommend({ reader: 'U3' })).toEqual(await before.recommend({ reader: 'U3' }));
 });

@@ -7,8 +7,9 @@ import { readGraph, readKnowledge, readLabels } from './knowledge/read';
 import { readBehaviors } from './mind/behaviors';
 import { MIND_LOG, MIND_NEWS, mindFormat } from './mind/read';
 import { NEMIG_FILE, nemigFormat } from './nemig';
-import { ARTICLE_COLUMNS, ARTICLES_FILE, readArticles } from './plain/articles';
-import { EVENT_COLUMNS, EVENTS_FILE } from './plain/events';
+import { ARTICLES_FILE, readArticles } from './plain/articles';
+import { ARTICLE_COLUMNS, EVENT_COLUMNS } from './plain/columns';
+import { EVENTS_FILE } from './plain/events';
 import { plainFormat } from './plain/read';
 import { Reading, type Format, type ReadOptions } from './reading';
 

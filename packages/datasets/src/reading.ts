@@ -1,8 +1,7 @@
 import { IdIndex, withoutLabels, type Controls, type Dataset, type Impressions } from '@newsloom/core';
 import { ArticlesBuilder } from './articles-builder';
 import { KnowledgeBuilder } from './knowledge/builder';
-import type { ARTICLE_COLUMNS } from './plain/articles';
-import type { EVENT_COLUMNS } from './plain/events';
+import type { ARTICLE_COLUMNS, EVENT_COLUMNS } from './plain/columns';
 import type { DateOrder } from './times';
 
 export interface ReadOptions extends Controls {

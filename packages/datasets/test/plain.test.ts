@@ -247,3 +247,38 @@ test('a missing file is named', async () => {
     'expected a folder or a zip',
   );
 });
+
+test('history rows count in histories alone, and a later click takes their place', async () => {
+  const dataset = await withEvents('reader,article,time,clicked', [
+    ...['u,d,,history', 'u,b,,history', 'u,d,,history', 'u,c,@1,history', 'u,c,@1,1', 'w,a,,History'],
+    ...['u,a,@2,0', 'u,b,@2,1'],
+  ]);
+  const { articles, times } = dataset.histories;
+  expect(linesOf(dataset)).toEqual(['u: d b d c > a b*']);
+  expect([
+    [...articles.offsets],
+    Array.from(articles.values, (row) => 'abcd'[row]).join(''),
+    [...times].map(Number.isFinite),
+  ]).toEqual([[0, 4, 5], 'ddcba', [false, false, true, true, false]]);
+  expect(dataset.parts[0].feedback.clicked.values).toHaveLength(2);
+});
+
+test('page views train beside shown impressions, which alone validate and test', async () => {
+  const rows = (count, make) => Array.from({ length: count }, (_, index) => make(index)).flat();
+  const dataset = await withEvents('reader,article,time,clicked', [
+    ...rows(300, (index) => `v${index},${'abc'[index % 3]},@${index / 10},1`),
+    ...rows(100, (index) => [`u${index},a,@${20 + index / 10},1`, `u${index},b,@${20 + index / 10},0`]),
+  ]);
+  const { train, validation, test } = splitDataset(dataset);
+  // Validation begins at hour 26, after 260 views, of which the first three could not have been sampled.
+  expect(
+    [train, validation, test].map(({ ids }) => [
+      ids.length,
+      ids.filter((id) => id.startsWith('click')).length,
+    ]),
+  ).toEqual([
+    [60 + 257, 257],
+    [20, 0],
+    [20, 0],
+  ]);
+});

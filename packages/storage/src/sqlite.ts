@@ -68,7 +68,7 @@ export class SqliteStore implements Store {
   async erase(reader: string): Promise<void> {
     this.transaction(() => {
       this.keepKey();
-      this.sql
+      void this.sql
         .run`UPDATE log SET id = NULL, reader = NULL, change = json_remove(change, '$.id', '$.reader', '$.impression') WHERE reader = ${reader}`;
       this.insert({ type: 'erasure', digest: this.digestOf(reader) });
     });
@@ -138,7 +138,7 @@ export class SqliteStore implements Store {
 
   private keepKey(): void {
     this.key.save();
-    this.sql.run`INSERT OR IGNORE INTO settings VALUES ('key', ${this.key.check})`;
+    void this.sql.run`INSERT OR IGNORE INTO settings VALUES ('key', ${this.key.check})`;
   }
 
   /** False for an event whose id is taken. */

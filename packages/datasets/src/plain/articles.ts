@@ -3,59 +3,14 @@ import type { ArticleRecord } from '../articles-builder';
 import { mentionsIn } from '../mentions';
 import { readNews } from '../mind/news';
 import type { Reading } from '../reading';
-import { Columns, type Column } from '../tables/columns';
+import { Columns } from '../tables/columns';
 import { firstLines } from '../tables/delimited';
 import { readTable, tableNamed } from '../tables/read';
 import { idOf, listIn, optionalText, textOf } from '../tables/values';
 import { TimeColumn } from '../times';
+import { ARTICLE_COLUMNS } from './columns';
 
 export const ARTICLES_FILE = tableNamed('articles?|items');
-
-export const ARTICLE_COLUMNS = {
-  id: {
-    names: [
-      'article_id',
-      'news_id',
-      'id',
-      'item_id',
-      'doc_id',
-      'story_id',
-      'content_id',
-      'nid',
-      'article',
-      'item',
-    ],
-    required: true,
-  },
-  title: {
-    names: ['title', 'headline', 'article_title', 'news_title', 'headline_text', 'text'],
-    required: true,
-  },
-  abstract: { names: ['abstract', 'summary', 'subtitle', 'description', 'standfirst', 'teaser', 'lead'] },
-  category: {
-    names: ['category_str', 'category_name', 'category', 'section', 'categories', 'vertical', 'topic'],
-  },
-  subcategory: { names: ['subcategory', 'subsection', 'subvertical'] },
-  published: {
-    names: [
-      'published',
-      'published_at',
-      'published_time',
-      'publication_time',
-      'publication_date',
-      'published_date',
-      'publish_time',
-      'publish_date',
-      'pub_date',
-      'created_at',
-      'date',
-      'time',
-      'timestamp',
-    ],
-  },
-  entities: { names: ['entities', 'title_entities', 'entity_ids', 'wikidata_ids', 'ner_clusters'] },
-  removed: { names: ['removed'] },
-} satisfies Record<string, Column>;
 
 /** MIND's news.tsv has no header. */
 export async function isMindNews(path: string): Promise<boolean> {

@@ -1,81 +1,12 @@
 import { IdIndex, InputError, IntBuffer, quote, memoize, type Reactions } from '@newsloom/core';
 import type { Reading } from '../reading';
-import { Columns, fold, type Column } from '../tables/columns';
+import { Columns, fold } from '../tables/columns';
 import { readTable, tableNamed } from '../tables/read';
 import { idOf, optionalText } from '../tables/values';
 import { TimeColumn } from '../times';
+import { EVENT_COLUMNS } from './columns';
 
 export const EVENTS_FILE = tableNamed('events?|clicks|interactions|impressions');
-
-export const EVENT_COLUMNS = {
-  reader: {
-    names: [
-      'reader_id',
-      'reader',
-      'user_id',
-      'user',
-      'uid',
-      'visitor_id',
-      'visitor',
-      'customer_id',
-      'member_id',
-    ],
-    required: true,
-  },
-  article: {
-    names: [
-      'article_id',
-      'article',
-      'news_id',
-      'item_id',
-      'item',
-      'news',
-      'doc_id',
-      'story_id',
-      'content_id',
-      'click_article_id',
-      'nid',
-    ],
-    required: true,
-  },
-  time: {
-    names: [
-      'time',
-      'timestamp',
-      'datetime',
-      'event_time',
-      'event_timestamp',
-      'click_time',
-      'click_timestamp',
-      'clicked_at',
-      'impression_time',
-      'created_at',
-      'ts',
-      'date',
-    ],
-    required: true,
-  },
-  /** Where the day and the time of day are two columns. */
-  date: { names: ['date', 'day', 'event_date'] },
-  impression: { names: ['impression_id', 'impression', 'slate_id', 'request_id'] },
-  clicked: {
-    names: [
-      'clicked',
-      'click',
-      'is_click',
-      'is_clicked',
-      'was_clicked',
-      'label',
-      'event_type',
-      'event',
-      'event_name',
-      'action',
-      'type',
-    ],
-  },
-  reaction: { names: ['reaction', 'feedback', 'like', 'liked', 'vote'] },
-  disliked: { names: ['dislike', 'disliked'] },
-} satisfies Record<string, Column>;
 
 export enum Kind {
   /** Read earlier: it counts in histories, and is neither ranked nor live feedback. */

@@ -91,15 +91,14 @@ export function sampledSlates(
   const outside = clicks.filter((row) => slateOfRow[row] < 0).length;
   const isAlone = slateOfRow.every((slate) => slate < 0);
   if (isAlone) reading.candidates = 'sampled';
-  const subject = isAlone
-    ? 'The log has clicks alone'
-    : `Clicks outside any impression: ${outside.toLocaleString('en')}`;
-  reading.notes.push(
-    `${subject}. Each is ranked against up to ${NEGATIVES} negatives, sampled from the articles that others clicked in the preceding 48 hours. Nobody was shown those.`,
-  );
+  const subject = isAlone ? 'The log has clicks alone. Each' : 'A click outside any impression';
+  if (firstRows.length > 0)
+    reading.notes.push(
+      `${subject} is ranked against up to ${NEGATIVES} negatives, sampled from the articles that others clicked in the preceding 48 hours. Nobody was shown those.`,
+    );
   reading.noteCount(
     outside - firstRows.length,
-    'Clicks that are not ranked, since their own article could not have been sampled or no other could',
+    `Clicks ${isAlone ? '' : 'outside any impression '}that are not ranked, since their own article could not have been sampled or no other could`,
   );
   return {
     ids: Array.from({ length: firstRows.length }, (_, slate) => `${isAlone ? '' : 'click-'}${slate + 1}`),
