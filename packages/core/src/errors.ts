@@ -31,34 +31,25 @@ export function checkChoice<Name extends string>(what: string, name: string, val
   return name as Name;
 }
 
+/** For a positional argument. An options object goes through `parseOptions`. */
 export function checkInteger(
   what: string,
   value: number,
-  least: number = 1,
-  most: number = 2 ** 31 - 1,
+  min: number = 1,
+  max: number = 2 ** 31 - 1,
 ): number {
-  if (!Number.isInteger(value) || value < least || value > most) {
-    throw new InputError(`${what} must be a whole number from ${least} to ${most}, not ${value}.`);
+  if (!Number.isInteger(value) || value < min || value > max) {
+    throw new InputError(`${what} must be a whole number from ${min} to ${max}, not ${value}.`);
   }
   return value;
 }
 
-export function checkNumber(what: string, value: number, least: number = 0, most: number = Infinity): number {
-  if (!Number.isFinite(value) || value < least || value > most) {
-    const range = most === Infinity ? `of at least ${least}` : `from ${least} to ${most}`;
+export function checkNumber(what: string, value: number, min: number = 0, max: number = Infinity): number {
+  if (!Number.isFinite(value) || value < min || value > max) {
+    const range = max === Infinity ? `of at least ${min}` : `from ${min} to ${max}`;
     throw new InputError(`${what} must be a number ${range}, not ${value}.`);
   }
   return value;
-}
-
-/** Fills in defaults, and names a mistyped option instead of ignoring it. */
-export function withDefaults<Settings extends object>(
-  defaults: Settings,
-  given: Partial<Settings>,
-): Settings {
-  const entries = Object.entries(given).filter(([, value]) => value !== undefined);
-  for (const [key] of entries) checkChoice('option', key, Object.keys(defaults));
-  return { ...defaults, ...Object.fromEntries(entries) };
 }
 
 const FILE_PROBLEMS: Record<string, string> = {
@@ -73,7 +64,7 @@ const FILE_PROBLEMS: Record<string, string> = {
   ERR_ENCODING_INVALID_ENCODED_DATA: 'expected UTF-8 text; save the file as UTF-8',
 };
 
-/** Mutex the system errors that a user can put right into an InputError that names the file. */
+/** Turns the system errors that a user can put right into an InputError that names the file. */
 export function explainFileError(path: string, error: unknown): unknown {
   const problem = FILE_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ''];
   return problem ? new InputError(`${path}: ${problem}.`) : error;

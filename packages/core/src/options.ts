@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+// Types only, so that a package without options does not load zod.
 import type { z } from 'zod';
 import { InputError, unknownName } from './errors';
 
@@ -12,9 +14,27 @@ function keysAt(schema: z.ZodType, path: PropertyKey[]): string[] {
   return path.length > 0 && shape ? keysAt(shape[path[0]], path.slice(1)) : Object.keys(shape ?? {});
 }
 
+/** JSON where that is faithful. It would show NaN as null, and fails on a BigInt or a cycle. */
+function formatValue(value: unknown): string {
+  if (value === undefined) return 'missing';
+  if (typeof value !== 'string' && typeof value !== 'object') return inspect(value);
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return inspect(value, { depth: 0, breakLength: Infinity });
+  }
+}
+
 function shortened(value: unknown): string {
-  const text = JSON.stringify(value) ?? 'missing';
+  const text = formatValue(value);
   return text.length > 80 ? `${text.slice(0, 80)}…` : text;
+}
+
+/** An option that is `undefined` counts as not given. */
+function withoutUndefined(given: unknown): unknown {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+  if (!Object.values(given).includes(undefined)) return given;
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
 }
 
 /** Checks options and fills in their defaults. A mistake is named, with the nearest valid key or value. */
@@ -23,7 +43,7 @@ export function parseOptions<Schema extends z.ZodType>(
   schema: Schema,
   given: unknown,
 ): z.output<Schema> {
-  const { data, error } = schema.safeParse(given, { reportInput: true });
+  const { data, error } = schema.safeParse(withoutUndefined(given), { reportInput: true });
   if (!error) return data;
   const [issue] = error.issues;
   const place = [what, ...issue.path.map(String)].filter(Boolean).join('.');

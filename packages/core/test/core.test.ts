@@ -14,7 +14,6 @@ import {
   toLists,
   topIndices,
   toVectors,
-  withDefaults,
   writeAtomically,
 } from '../src';
 
@@ -109,8 +108,4 @@ test.each([
   [{ rows: 2, dimensions: 2, data: [1] }, 'need 4 values'],
 ])('bad vectors %j', (input, message) => {
   expect(() => toVectors(input, 'x')).toThrow(message);
-});
-
-test('a mistyped option is named', () => {
-  expect(() => withDefaults({ epochs: 1, window: 2 }, { epoch: 3 })).toThrow('Did you mean "epochs"?');
 });

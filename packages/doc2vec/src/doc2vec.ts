@@ -1,24 +1,25 @@
 import {
-  checkChoice,
   checkInteger,
   IdIndex,
   InputError,
   loadArtifact,
+  parseOptions,
   rowOf,
   saveArtifact,
   splitControls,
-  withDefaults,
   zeroVectors,
   type Controls,
   type Vectors,
 } from '@newsloom/core';
 import { threadCount } from '@newsloom/kernels';
 import { encodeTexts, type Text, type Tokenizer } from '@newsloom/text';
+import { z } from 'zod';
 import { frozenNetwork, inferVectors } from './inference';
 import { NearestRows, type Neighbour } from './nearest';
 import type { Network } from './network';
 import {
   defaultSettings,
+  embeddingOptions,
   type Architecture,
   type EmbeddingOptions,
   type EmbeddingSettings,
@@ -26,14 +27,17 @@ import {
 import { train, type Weights } from './training';
 import { WordVectors } from './word-vectors';
 
-const METHODS = ['dbow', 'dm'] as const;
 const STORED = { kind: 'doc2vec model', version: 1 };
 
-export interface Doc2VecOptions extends EmbeddingOptions {
-  method?: (typeof METHODS)[number];
-  /** Whether DBOW is interleaved with skip-gram. Default true; without it, short texts come out far worse. */
-  trainWords?: boolean;
-}
+const doc2VecOptions = embeddingOptions.extend({
+  method: z.enum(['dbow', 'dm']).default('dbow'),
+  /** Interleaves DBOW with skip-gram. Without it, short texts get far worse vectors. */
+  trainWords: z.boolean().default(true),
+});
+/** Not strict: callers pass on the controls that they gave to `fit`, seed included. */
+const inferOptions = z.object({ epochs: embeddingOptions.shape.epochs });
+
+export type Doc2VecOptions = z.input<typeof doc2VecOptions> & Controls;
 
 /** A model as plain data and typed arrays. */
 export interface Doc2VecSnapshot {
@@ -68,11 +72,12 @@ export class Doc2Vec {
   }
 
   static async fit(texts: readonly Text[], options: Doc2VecOptions = {}): Promise<Doc2Vec> {
-    const [controls, { tokenizer, initialWords, method = 'dbow', trainWords = true, ...given }] =
-      splitControls(options);
-    const averaged = checkChoice('method', method, METHODS) === 'dm';
+    const [controls, rest] = splitControls(options);
+    const { tokenizer, initialWords, method, trainWords, ...given } = parseOptions('', doc2VecOptions, rest);
+    const averaged = method === 'dm';
     const settings = {
-      ...withDefaults(defaultSettings(texts, initialWords), given),
+      ...defaultSettings(texts, initialWords),
+      ...given,
       ...{ averaged, usesWords: averaged || trainWords, usesDocuments: true },
     };
     return new Doc2Vec(
@@ -111,7 +116,7 @@ export class Doc2Vec {
 
   /** Vectors for any texts, with the words frozen. A text always gets the same vector. */
   async infer(texts: readonly Text[], options: Controls & { epochs?: number } = {}): Promise<Vectors> {
-    const epochs = checkInteger('epochs', options.epochs ?? this.settings.epochs);
+    const { epochs = this.settings.epochs } = parseOptions('', inferOptions, options);
     const threads = threadCount(options.threads ?? this.threads);
     const encoded = await encodeTexts(texts, this.vocabulary, { ...options, tokenizer: this.tokenizer });
     if (this.network?.workspace.threads !== threads)

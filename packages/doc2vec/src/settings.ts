@@ -1,27 +1,34 @@
-import { checkInteger, checkNumber, type Controls, type NamedVectors } from '@newsloom/core';
+import { type Controls, type NamedVectors } from '@newsloom/core';
 import type { Text, Tokenizer } from '@newsloom/text';
+import { z } from 'zod';
 
-export interface EmbeddingSettings {
-  dimensions: number;
+const settingsSchema = z.strictObject({
+  dimensions: z.int().min(1).max(8192),
   /** The furthest neighbour that a word predicts. Nearer ones weigh more. */
-  window: number;
+  window: z.int().min(1).max(256),
   /** Words that occur less often are left out. */
-  minCount: number;
+  minCount: z.int32().min(1),
   /** Negative samples for each prediction. */
-  negatives: number;
+  negatives: z.int().min(1).max(100),
   /** Words more frequent than about this share of the text are thinned out; 0 keeps all. */
-  subsampling: number;
-  epochs: number;
+  subsampling: z.number().min(0).max(1),
+  epochs: z.int32().min(1),
   /** Falls linearly to nearly 0. */
-  learningRate: number;
-  seed: number;
-}
+  learningRate: z.number().min(0).max(1),
+  seed: z.int32().min(0),
+});
 
-export interface EmbeddingOptions extends Partial<EmbeddingSettings>, Controls {
-  tokenizer?: Tokenizer;
+/** The defaults depend on the texts, so `defaultSettings` has them. */
+export const embeddingOptions = settingsSchema.partial().extend({
+  tokenizer: z.custom<Tokenizer>((value) => typeof value === 'function', 'Expected a function').optional(),
   /** Pretrained vectors that the corpus's words start from. */
-  initialWords?: NamedVectors;
-}
+  initialWords: z
+    .custom<NamedVectors>((value) => 'vectors' in Object(value), 'Expected { names, vectors }')
+    .optional(),
+});
+
+export type EmbeddingSettings = z.output<typeof settingsSchema>;
+export type EmbeddingOptions = z.input<typeof embeddingOptions> & Controls;
 
 /** What the network predicts from. */
 export interface Architecture {
@@ -55,15 +62,4 @@ export function defaultSettings(texts: readonly Text[], initialWords?: NamedVect
     learningRate: 0.025,
     seed: 1,
   };
-}
-
-export function checkSettings(settings: EmbeddingSettings): void {
-  checkInteger('dimensions', settings.dimensions, 1, 8192);
-  checkInteger('window', settings.window, 1, 256);
-  checkInteger('minCount', settings.minCount);
-  checkInteger('negatives', settings.negatives, 1, 100);
-  checkNumber('subsampling', settings.subsampling, 0, 1);
-  checkInteger('epochs', settings.epochs);
-  checkNumber('learningRate', settings.learningRate, 0, 1);
-  checkInteger('seed', settings.seed, 0);
 }

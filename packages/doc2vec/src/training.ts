@@ -19,7 +19,7 @@ import { checkFits, Workspace } from '@newsloom/kernels';
 import { buildVocabulary, type Text } from '@newsloom/text';
 import { createNetwork, loadCorpus, type Network } from './network';
 import { stableRate } from './sampling';
-import { checkSettings, type Architecture, type EmbeddingOptions, type EmbeddingSettings } from './settings';
+import type { Architecture, EmbeddingOptions, EmbeddingSettings } from './settings';
 
 export interface Weights {
   words: string[];
@@ -79,7 +79,6 @@ export async function train(
   settings: EmbeddingSettings & Architecture,
   options: EmbeddingOptions,
 ): Promise<Weights> {
-  checkSettings(settings);
   const { dimensions, epochs, seed } = settings;
   const { initialWords } = options;
   if (initialWords) toVectors(initialWords.vectors, 'initialWords', dimensions);

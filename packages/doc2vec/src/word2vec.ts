@@ -1,24 +1,22 @@
-import { checkChoice, splitControls, withDefaults } from '@newsloom/core';
+import { parseOptions, splitControls, type Controls } from '@newsloom/core';
 import type { Text } from '@newsloom/text';
-import { defaultSettings, type EmbeddingOptions } from './settings';
+import { z } from 'zod';
+import { defaultSettings, embeddingOptions } from './settings';
 import { train } from './training';
 import { WordVectors } from './word-vectors';
 
-const METHODS = ['skip-gram', 'cbow'] as const;
+const word2VecOptions = embeddingOptions.extend({
+  method: z.enum(['skip-gram', 'cbow']).default('skip-gram'),
+});
 
-export interface Word2VecOptions extends EmbeddingOptions {
-  method?: (typeof METHODS)[number];
-}
+export type Word2VecOptions = z.input<typeof word2VecOptions> & Controls;
 
 /** Word vectors by skip-gram or CBOW with negative sampling (Mikolov et al., 2013). */
 export async function word2vec(texts: readonly Text[], options: Word2VecOptions = {}): Promise<WordVectors> {
-  const [controls, { tokenizer, initialWords, method = 'skip-gram', ...given }] = splitControls(options);
-  const settings = withDefaults({ ...defaultSettings(texts, initialWords), window: 5 }, given);
-  const architecture = {
-    averaged: checkChoice('method', method, METHODS) === 'cbow',
-    usesWords: true,
-    usesDocuments: false,
-  };
+  const [controls, rest] = splitControls(options);
+  const { tokenizer, initialWords, method, ...given } = parseOptions('', word2VecOptions, rest);
+  const settings = { ...defaultSettings(texts, initialWords), window: 5, ...given };
+  const architecture = { averaged: method === 'cbow', usesWords: true, usesDocuments: false };
   const { words, inputs } = await train(
     texts,
     { ...settings, ...architecture },

@@ -149,7 +149,7 @@ test.each([
   [['!'], {}, 'No word occurs'],
   ['one text', {}, 'array of texts'],
   [['a', null], {}, 'Text 1'],
-  [['a'], { dimensions: 0 }, 'dimensions must be'],
+  [['a'], { dimensions: 0 }, 'dimensions is 0'],
   [['a'], { windw: 2 }, 'Did you mean "window"?'],
 ])('bad input %j %j', async (input, options, message) => {
   await expect(Doc2Vec.fit(input, options)).rejects.toThrow(message);

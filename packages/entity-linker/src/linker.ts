@@ -1,4 +1,5 @@
-import { checkNumber, InputError, type Graph, type Mention } from '@newsloom/core';
+import { InputError, parseOptions, type Graph, type Mention } from '@newsloom/core';
+import { z } from 'zod';
 import { Coherence } from './coherence';
 import { Dictionary, Origin, type Match } from './dictionary';
 import { contextFactor, isWhole, likelihoodOf, usualLikelihood, type Context } from './likelihood';
@@ -10,17 +11,26 @@ export interface AnnotatedText {
   entities: readonly Mention[];
 }
 
-export interface LinkerSources {
+const iterableOf = <Item>(): z.ZodCustom<Iterable<Item>, Iterable<Item>> =>
+  z.custom<Iterable<Item>>(
+    (value) => Symbol.iterator in Object(value),
+    'Expected an array or another iterable',
+  );
+
+/** The sources can be large, so only their outer type is checked. */
+const linkerSources = z.strictObject({
   /** Each entity's label, then any aliases. */
-  labels?: Iterable<readonly [id: string, names: readonly string[]]>;
-  annotated?: readonly AnnotatedText[];
-  /** Says how well known each entity is, and which go together. */
-  graph?: Graph;
+  labels: iterableOf<readonly [id: string, names: readonly string[]]>().default([]),
+  annotated: z.custom<readonly AnnotatedText[]>(Array.isArray, 'Expected an array').default([]),
+  /** Gives each entity's popularity, and which entities are related. */
+  graph: z.custom<Graph>((value) => 'offsets' in Object(value), 'Expected a graph').optional(),
   /** Texts like those to be linked. They show which names are also common words, which a Title Case Headline hides. */
-  texts?: Iterable<string>;
-  /** The least likelihood of a link. Default 0.35; lower finds more, and more that are wrong. */
-  threshold?: number;
-}
+  texts: iterableOf<string>().default([]),
+  /** The minimum likelihood of a link. A lower one finds more links, and more wrong ones. */
+  threshold: z.number().min(0).max(1).default(0.35),
+});
+
+export type LinkerSources = z.input<typeof linkerSources>;
 
 export interface Link {
   id: string;
@@ -62,8 +72,9 @@ export class EntityLinker {
   private readonly coherence?: Coherence;
   private readonly threshold: number;
 
-  constructor({ labels = [], annotated = [], graph, texts = [], threshold = 0.35 }: LinkerSources) {
-    this.threshold = checkNumber('threshold', threshold, 0, 1);
+  constructor(sources: LinkerSources) {
+    const { labels, annotated, graph, texts, threshold } = parseOptions('', linkerSources, sources);
+    this.threshold = threshold;
     this.coherence = graph && new Coherence(graph);
     for (const [id, names] of labels) this.addLabels(id, [names].flat());
     for (const { id, surfaceForms } of annotated.flatMap(({ entities }) => entities)) {

@@ -1,10 +1,10 @@
 import {
-  checkInteger,
   IdIndex,
   InputError,
   IntBuffer,
   loadArtifact,
   owners,
+  parseOptions,
   quote,
   range,
   rowOf,
@@ -17,6 +17,7 @@ import {
   type NamedVectors,
 } from '@newsloom/core';
 import { threadCount } from '@newsloom/kernels';
+import { z } from 'zod';
 import { rankTriples, type LinkMetrics, type TripleColumns } from './evaluation';
 import { toGraph, type GraphInput } from './graph';
 import { Scorer } from './scorer';
@@ -33,12 +34,15 @@ export interface Prediction {
   distance: number;
 }
 
-export interface PredictionOptions {
-  /** Default 10. */
-  count?: number;
+const predictionOptions = z.strictObject({
+  count: z.int32().min(1).default(10),
   /** Leaves out the answers that the fitted graph already has. */
-  onlyNew?: boolean;
-}
+  onlyNew: z.boolean().default(false),
+});
+/** `toGraph` checks the triples. */
+const evaluationOptions = z.strictObject({ known: z.custom<GraphInput>().default([]) });
+
+export type PredictionOptions = z.input<typeof predictionOptions>;
 
 interface Stored {
   settings: GraphSettings;
@@ -106,15 +110,17 @@ export class GraphEmbedding {
    */
   async evaluate(
     triples: GraphInput,
-    { known = [], ...controls }: Controls & { known?: GraphInput } = {},
+    options: z.input<typeof evaluationOptions> & Controls = {},
   ): Promise<LinkMetrics & { evaluated: number; skipped: number }> {
+    const [controls, rest] = splitControls(options);
+    const { known } = parseOptions('', evaluationOptions, rest);
     const given = await toGraph(triples, controls);
-    const test = this.number([given]);
+    const test = this.encode([given]);
     if (test.heads.length === 0)
       throw new InputError(
         `None of the ${given.tails.length} triples to evaluate has a fitted head, relation and tail.`,
       );
-    const all = this.number([this.stored.graph, given, await toGraph(known, controls)]);
+    const all = this.encode([this.stored.graph, given, await toGraph(known, controls)]);
     const metrics = await rankTriples(
       this.scorerFor(controls),
       test,
@@ -133,8 +139,9 @@ export class GraphEmbedding {
     anchorName: string,
     relationName: string,
     predictsHead: boolean,
-    { count = 10, onlyNew }: PredictionOptions,
+    options: PredictionOptions,
   ): Prediction[] {
+    const { count, onlyNew } = parseOptions('', predictionOptions, options);
     const [anchor, relation] = [this.numberOf('entity', anchorName), this.numberOf('relation', relationName)];
     const closeness = this.scorerFor({})
       .distances([anchor], relation, predictsHead)
@@ -147,7 +154,7 @@ export class GraphEmbedding {
           entity === anchor && relations[edge] === relation && (closeness[answers[edge]] = -Infinity),
       );
     }
-    return topIndices(closeness, checkInteger('count', count)).map((entity) => ({
+    return topIndices(closeness, count).map((entity) => ({
       entity: this.entities.names[entity],
       distance: -closeness[entity],
     }));
@@ -174,8 +181,8 @@ export class GraphEmbedding {
     return number;
   }
 
-  /** The graphs' triples in this model's numbers, without those that it cannot number. */
-  private number(graphs: Graph[]): TripleColumns {
+  /** The graphs' triples as this model's indices, without those that have an unknown name. */
+  private encode(graphs: Graph[]): TripleColumns {
     const columns = [new IntBuffer(), new IntBuffer(), new IntBuffer()];
     for (const graph of graphs) {
       const entities = graph.entityIds.map((name) => this.indexOf('entity', name));

@@ -1,5 +1,6 @@
-import { checkChoice, checkInteger, checkNumber, withDefaults } from '@newsloom/core';
+import { parseOptions } from '@newsloom/core';
 import { Distance, Loss, Projection } from '@newsloom/kernels';
+import { z } from 'zod';
 
 export const MODELS = {
   transe: Projection.TransE,
@@ -14,30 +15,35 @@ export const LOSSES = {
 };
 export const DISTANCES = { l1: Distance.L1, l2: Distance.L2, 'squared-l2': Distance.SquaredL2 };
 
-export interface GraphSettings {
-  model: keyof typeof MODELS;
+const namesOf = <Table extends object>(table: Table): (keyof Table & string)[] =>
+  Object.keys(table) as (keyof Table & string)[];
+
+const settingsSchema = z.strictObject({
+  model: z.enum(namesOf(MODELS)),
   /** The loss also chooses the defaults of the settings below it. */
-  loss: keyof typeof LOSSES;
-  dimensions: number;
-  distance: keyof typeof DISTANCES;
+  loss: z.enum(namesOf(LOSSES)),
+  dimensions: z.int().min(1).max(4096),
+  distance: z.enum(namesOf(DISTANCES)),
   /** For the margin and self-adversarial losses. */
-  margin: number;
+  margin: z.number().min(0),
   /** Divides the distances inside a softmax. */
-  temperature: number;
-  negatives: number;
-  /** Adagrad keeps one accumulator a row. */
-  optimiser: 'sgd' | 'adagrad';
+  temperature: z.number().min(1e-6),
+  negatives: z.int().min(1).max(4096),
+  /** Adagrad keeps one accumulator for each row. */
+  optimiser: z.enum(['sgd', 'adagrad']),
   /** Falls linearly to 0. */
-  learningRate: number;
-  weightDecay: number;
+  learningRate: z.number().min(0),
+  weightDecay: z.number().min(0),
   /** Keeps entity vectors at length 1. */
-  unitEntities: boolean;
+  unitEntities: z.boolean(),
   /** Predicts heads by a second, inverse vector for each relation. */
-  inverseRelations: boolean;
-  /** An epoch meets each triple once, against its head or its tail. */
-  epochs: number;
-  seed: number;
-}
+  inverseRelations: z.boolean(),
+  /** An epoch trains on each triple once, corrupting either its head or its tail. */
+  epochs: z.int32().min(1),
+  seed: z.int32().min(0),
+});
+
+export type GraphSettings = z.output<typeof settingsSchema>;
 
 type LossDefaults = Omit<GraphSettings, 'model' | 'loss' | 'seed'>;
 
@@ -81,28 +87,14 @@ const DEFAULTS: Record<GraphSettings['loss'], LossDefaults> = {
 const MIN_STEPS = 200_000;
 const MAX_EPOCHS = 500;
 
-const namesOf = <Table extends object>(table: Table): (keyof Table & string)[] =>
-  Object.keys(table) as (keyof Table & string)[];
-
-export function graphSettings(given: Partial<GraphSettings>, triples: number): GraphSettings {
-  const loss = checkChoice('loss', given.loss ?? 'margin', namesOf(LOSSES));
+export function graphSettings(options: Partial<GraphSettings>, triples: number): GraphSettings {
+  const given = parseOptions('', settingsSchema.partial(), options);
+  const { loss = 'margin' } = given;
   const defaults = { ...DEFAULTS[loss] };
   defaults.epochs = Math.max(defaults.epochs, Math.min(MAX_EPOCHS, Math.ceil(MIN_STEPS / triples)));
   defaults.negatives = Math.min(defaults.negatives, Math.max(1, triples));
   // TransR multiplies every negative by a matrix.
   if (given.model === 'transr')
     Object.assign(defaults, { dimensions: 50, negatives: Math.min(defaults.negatives, 32) });
-  const settings = withDefaults<GraphSettings>({ model: 'transe', loss, seed: 1, ...defaults }, given);
-  checkChoice('model', settings.model, namesOf(MODELS));
-  checkChoice('distance', settings.distance, namesOf(DISTANCES));
-  checkChoice('optimiser', settings.optimiser, ['sgd', 'adagrad']);
-  checkInteger('dimensions', settings.dimensions, 1, 4096);
-  checkNumber('margin', settings.margin);
-  checkNumber('temperature', settings.temperature, 1e-6);
-  checkInteger('negatives', settings.negatives, 1, 4096);
-  checkNumber('learningRate', settings.learningRate);
-  checkNumber('weightDecay', settings.weightDecay);
-  checkInteger('epochs', settings.epochs);
-  checkInteger('seed', settings.seed, 0);
-  return settings;
+  return { model: 'transe', loss, seed: 1, ...defaults, ...given };
 }

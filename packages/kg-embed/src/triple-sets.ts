@@ -1,4 +1,5 @@
-import { checkInteger, Random, type Graph } from '@newsloom/core';
+import { parseOptions, Random, type Graph } from '@newsloom/core';
+import { z } from 'zod';
 
 export interface TripleSet {
   heads: Int32Array;
@@ -6,12 +7,18 @@ export interface TripleSet {
   tails: Int32Array;
 }
 
-export interface TripleSetOptions {
-  hops: number;
-  /** The most triples in a hop. Default 32. */
-  size?: number;
-  seed?: number;
-}
+const tripleSetOptions = z.strictObject({
+  hops: z.int32().min(0),
+  /** The maximum number of triples in a hop. */
+  size: z
+    .int()
+    .min(1)
+    .max(2 ** 16)
+    .default(32),
+  seed: z.int().default(1),
+});
+
+export type TripleSetOptions = z.input<typeof tripleSetOptions>;
 
 /** Floyd's algorithm: `size` distinct numbers below `total`, ascending, in time that does not depend on the total. */
 function sampleRanks(total: number, size: number, random: Random): Int32Array {
@@ -42,13 +49,8 @@ function sortedDistinct(values: Iterable<number>): Int32Array {
  * NRTEH's equations 4 and 5: hop n holds triples whose heads are the tails of hop n − 1, starting from `entities`.
  * Each hop is a uniform sample, and the next grows from that sample. The same entities and seed give the same sets.
  */
-export function tripleSets(
-  graph: Graph,
-  entities: Iterable<number>,
-  { hops, size = 32, seed = 1 }: TripleSetOptions,
-): TripleSet[] {
-  checkInteger('hops', hops, 0);
-  checkInteger('size', size, 1, 2 ** 16);
+export function tripleSets(graph: Graph, entities: Iterable<number>, options: TripleSetOptions): TripleSet[] {
+  const { hops, size, seed } = parseOptions('', tripleSetOptions, options);
   const { offsets } = graph;
   const sets: TripleSet[] = [];
   for (let hop = 0, from = entities; hop < hops; from = sets[hop++].tails) {

@@ -1,5 +1,7 @@
-import { checkInteger, checkNumber, IdIndex, InputError, Random, range } from '@newsloom/core';
+import { checkNumber, IdIndex, InputError, parseOptions, Random, range } from '@newsloom/core';
 import jStat from 'jstat';
+import { z } from 'zod';
+import { seedOptions } from './options';
 import { meanOfDefined } from './outcomes';
 
 /** A metric's value in each impression, NaN where it has none; or a list of those, one for each seed. */
@@ -17,13 +19,13 @@ export interface Difference extends Interval {
   pValue: number;
 }
 
-export interface BootstrapOptions {
-  /** Default 0.95. */
-  level?: number;
-  /** Default 2000. */
-  resamples?: number;
-  seed?: number;
-}
+const bootstrapOptions = seedOptions.extend({
+  /** The confidence level of the intervals. */
+  level: z.number().min(0.5).max(0.9999).default(0.95),
+  resamples: z.int().min(100).max(100_000).default(2000),
+});
+
+export type BootstrapOptions = z.input<typeof bootstrapOptions>;
 
 /** More readers are drawn in this many random groups, which gives the same spread in bounded time. */
 const MAX_GROUPS = 2000;
@@ -51,12 +53,10 @@ export class ReaderBootstrap {
   private readonly level: number;
 
   /** `readers` has each impression's reader. */
-  constructor(
-    readers: ArrayLike<number | string>,
-    { level = 0.95, resamples = 2000, seed = 1 }: BootstrapOptions = {},
-  ) {
-    this.level = checkNumber('level', level, 0.5, 0.9999);
-    this.resamples = checkInteger('resamples', resamples, 100, 100_000);
+  constructor(readers: ArrayLike<number | string>, options: BootstrapOptions = {}) {
+    const { level, resamples, seed } = parseOptions('', bootstrapOptions, options);
+    this.level = level;
+    this.resamples = resamples;
     const random = new Random(seed);
     const index = new IdIndex<number | string>();
     const numbers = Int32Array.from(Array.from(readers, (reader) => index.add(reader)));

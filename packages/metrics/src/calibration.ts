@@ -1,10 +1,14 @@
+import { parseOptions } from '@newsloom/core';
+import { z } from 'zod';
 import { checkOutcomes, type Labels, type Scores } from './outcomes';
 
 const MAX_STEPS = 50;
 /** Keeps the fit finite where the scores separate the labels, or are all equal. */
 const RIDGE = 1e-6;
 
-/** Mutex scores into click probabilities: σ(slope · score + bias). */
+const calibrationOptions = z.strictObject({ balanced: z.boolean().default(false) });
+
+/** Turns scores into click probabilities: σ(slope · score + bias). */
 export type Calibration = ((scores: Scores) => Float64Array) & { slope: number; bias: number };
 
 function sigmoid(logit: number): number {
@@ -22,8 +26,9 @@ export function toCalibration({ slope, bias }: Pick<Calibration, 'slope' | 'bias
 export function fitCalibration(
   labels: Labels,
   scores: Scores,
-  { balanced = false }: { balanced?: boolean } = {},
+  options: z.input<typeof calibrationOptions> = {},
 ): Calibration {
+  const { balanced } = parseOptions('', calibrationOptions, options);
   checkOutcomes(labels, scores);
   const count = labels.length;
   let [clicks, mean, variance] = [0, 0, 0];

@@ -1,7 +1,11 @@
-import { checkInteger, InputError, Random, range } from '@newsloom/core';
+import { InputError, parseOptions, Random, range } from '@newsloom/core';
+import { z } from 'zod';
+import { seedOptions, type SeedOptions } from './options';
 import { checkOutcomes, type Labels } from './outcomes';
 
 const MIN_PROBABILITY = 1e-15;
+
+const binOptions = z.strictObject({ bins: z.int().min(1).max(1_000_000).default(10) });
 
 function checkProbabilities(labels: Labels, probabilities: ArrayLike<number>): void {
   checkOutcomes(labels, probabilities);
@@ -27,8 +31,9 @@ export function logLoss(labels: Labels, probabilities: ArrayLike<number>): numbe
 export function balancedAccuracy(
   labels: Labels,
   probabilities: ArrayLike<number>,
-  { seed = 1 }: { seed?: number } = {},
+  options: SeedOptions = {},
 ): number {
+  const { seed } = parseOptions('', seedOptions, options);
   checkProbabilities(labels, probabilities);
   const groups = [0, 1].map((label) => range(labels.length).filter((at) => labels[at] === label));
   const size = Math.min(groups[0].length, groups[1].length);
@@ -44,10 +49,11 @@ export function balancedAccuracy(
 export function calibrationError(
   labels: Labels,
   probabilities: ArrayLike<number>,
-  { bins = 10 }: { bins?: number } = {},
+  options: z.input<typeof binOptions> = {},
 ): number {
+  const { bins } = parseOptions('', binOptions, options);
   checkProbabilities(labels, probabilities);
-  const gaps = new Float64Array(checkInteger('bins', bins, 1, 1_000_000));
+  const gaps = new Float64Array(bins);
   for (let at = 0; at < labels.length; at++)
     gaps[Math.max(0, Math.ceil(probabilities[at] * bins) - 1)] += labels[at] - probabilities[at];
   return gaps.reduce((sum, gap) => sum + Math.abs(gap), 0) / labels.length;

@@ -1,4 +1,5 @@
-import { checkInteger } from '@newsloom/core';
+import { checkInteger, parseOptions } from '@newsloom/core';
+import { seedOptions, type SeedOptions } from './options';
 import {
   eachImpression,
   meanOfDefined,
@@ -49,8 +50,9 @@ export type RankMetrics<Name extends string> = Record<Name, number> & {
 function measure<Name extends string>(
   input: OutcomesInput,
   metrics: Record<Name, RankMetric>,
-  seed: number,
+  options: SeedOptions,
 ): RankMetrics<Name> {
+  const { seed } = parseOptions('', seedOptions, options);
   const { offsets, labels, scores } = toOutcomes(input);
   const ranks = rankCandidates(offsets, scores, seed);
   const columns = Object.entries<RankMetric>(metrics).map(([name, metric]) => ({
@@ -76,16 +78,16 @@ function measure<Name extends string>(
 /** MIND's four metrics. */
 export function rankingMetrics(
   input: OutcomesInput,
-  { seed = 1 }: { seed?: number } = {},
+  options: SeedOptions = {},
 ): RankMetrics<keyof typeof MIND_METRICS> {
-  return measure(input, MIND_METRICS, seed);
+  return measure(input, MIND_METRICS, options);
 }
 
 /** Precision divides by k, also where an impression has fewer candidates. The first click's rank is not cut at k. */
 export function topKMetrics(
   input: OutcomesInput,
   k: number,
-  { seed = 1 }: { seed?: number } = {},
+  options: SeedOptions = {},
 ): RankMetrics<'precision' | 'recall' | 'hitRate' | 'ndcg' | 'firstClickReciprocalRank'> {
   checkInteger('k', k);
   return measure(
@@ -97,7 +99,7 @@ export function topKMetrics(
       ndcg: ndcgAt(k),
       firstClickReciprocalRank: ([first]) => 1 / first,
     },
-    seed,
+    options,
   );
 }
 
@@ -121,11 +123,11 @@ export function meanAveragePrecision(input: OutcomesInput): number {
 }
 
 /** MIND's MRR of one impression. */
-export function mrr(labels: Labels, scores: Scores, options?: { seed?: number }): number {
+export function mrr(labels: Labels, scores: Scores, options?: SeedOptions): number {
   return rankingMetrics([{ labels, scores }], options).mrr;
 }
 
 /** nDCG at k of one impression. */
-export function ndcg(labels: Labels, scores: Scores, k: number, options?: { seed?: number }): number {
+export function ndcg(labels: Labels, scores: Scores, k: number, options?: SeedOptions): number {
   return topKMetrics([{ labels, scores }], k, options).ndcg;
 }

@@ -84,3 +84,9 @@ test('bad input is named', () => {
   expect(() => logLoss([1], [3])).toThrow('fitCalibration');
   expect(() => meanAuc({ offsets: [0, 1], labels: [1, 0], scores: [1, 0] })).toThrow('offsets');
 });
+
+test('a mistaken option is named', () => {
+  const impressions = [{ labels: [1, 0], scores: [1, 0] }];
+  expect(() => rankingMetrics(impressions, { sead: 2 })).toThrow('Did you mean "seed"?');
+  expect(() => rankingMetrics(impressions, { seed: 0.5 })).toThrow('seed is 0.5');
+});

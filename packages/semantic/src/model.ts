@@ -1,8 +1,8 @@
 import {
-  checkInteger,
   GraphBuilder,
   IdIndex,
   InputError,
+  parseOptions,
   quote,
   range,
   toLists,
@@ -10,6 +10,7 @@ import {
   type Catalogue,
   type Controls,
 } from '@newsloom/core';
+import { z } from 'zod';
 import type { SemanticName } from './models';
 import { SemanticRecommender, type TaggedRequests } from './recommender';
 import type { Reason } from './scorer';
@@ -37,14 +38,15 @@ export interface PlainReader {
   tags?: readonly string[];
 }
 
-export interface RankOptions {
-  /** Default 10. */
-  top?: number;
-  /** Only scores of at least this. */
-  minScore?: number;
+const rankOptions = z.strictObject({
+  top: z.int32().min(1).default(10),
+  /** Leaves out articles with a lower score. */
+  minScore: z.union([z.number(), z.literal([-Infinity, Infinity])], 'Expected a number').default(-Infinity),
   /** Default: every article that the reader has not read. */
-  candidates?: readonly string[];
-}
+  candidates: z.array(z.string()).readonly().optional(),
+});
+
+export type RankOptions = z.input<typeof rankOptions>;
 
 export interface Ranked {
   id: string;
@@ -116,10 +118,8 @@ export class SemanticModel {
   }
 
   /** The best articles first. One that the model has nothing to say about is left out. */
-  async recommend(
-    reader: PlainReader,
-    { top = 10, minScore = -Infinity, candidates }: RankOptions = {},
-  ): Promise<Ranked[]> {
+  async recommend(reader: PlainReader, options: RankOptions = {}): Promise<Ranked[]> {
+    const { top, minScore, candidates } = parseOptions('', rankOptions, options);
     const read = new Set([reader.history, reader.liked, reader.disliked].flatMap((ids) => this.rowsOf(ids)));
     const rows = candidates
       ? this.rowsOf([...new Set(candidates)])
@@ -127,7 +127,7 @@ export class SemanticModel {
     const requests = this.requestFor(reader, rows);
     const { scores, hasOpinion } = await this.recommender.scoreInDetail(requests);
     const eligible = scores.map((score, at) => (hasOpinion[at] && score >= minScore ? score : -Infinity));
-    return topIndices(eligible, checkInteger('top', top)).map((at) => ({
+    return topIndices(eligible, top).map((at) => ({
       id: this.rows.ids[rows[at]],
       score: scores[at],
       reasons: this.recommender.explain(requests, 0, rows[at]).slice(0, MAX_REASONS),

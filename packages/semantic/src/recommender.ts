@@ -22,7 +22,7 @@ import { meanAuc } from '@newsloom/metrics';
 import { blend, sharesOf } from './blend';
 import { MODELS, optionsOf, SEMANTIC_NAMES, type Definition, type SemanticName } from './models';
 import type { Parameters, Reader, Reason, Scorer } from './scorer';
-import { checkOptions, type SemanticOptions } from './settings';
+import { semanticSettings, type SemanticOptions, type SemanticSettings } from './settings';
 import { checkNeed, Sources, type SourceData } from './sources/sources';
 import { synsetsIn } from './wordnet/senses';
 import { WordNet } from './wordnet/wordnet';
@@ -63,7 +63,7 @@ export class SemanticRecommender implements Recommender {
   parameters: Parameters;
   sources?: Sources;
   private readonly definition: Definition;
-  private readonly settings: ReturnType<typeof checkOptions>;
+  private readonly settings: SemanticSettings;
   private scorers?: Scorer[];
 
   constructor(
@@ -71,7 +71,7 @@ export class SemanticRecommender implements Recommender {
     options: SemanticOptions = {},
   ) {
     this.definition = MODELS[checkChoice('semantic model', name, SEMANTIC_NAMES)];
-    this.settings = checkOptions(name, options);
+    this.settings = semanticSettings(name, options);
     this.parameters = { ...optionsOf(name).defaults, ...this.settings.given };
   }
 

@@ -1,4 +1,5 @@
-import { checkChoice, checkInteger, checkNumber, InputError } from '@newsloom/core';
+import { InputError, parseOptions } from '@newsloom/core';
+import { z } from 'zod';
 import { optionsOf, type SemanticName } from './models';
 import type { Parameters } from './scorer';
 import { RELATION } from './scorers/profiles';
@@ -10,42 +11,60 @@ export interface SemanticOptions extends SourceOptions, Record<string, unknown> 
   relationWeights?: Record<string, number>;
 }
 
-const WHOLE: Record<string, [least: number, most: number]> = {
-  historyLength: [1, 1000],
-  hops: [1, 3],
-  layers: [1, 400],
-  topEntityPairs: [1, 1000],
-  topSynsetPairs: [1, 1000],
-};
-/** Any other number is from 0 to 1. */
-const RANGES: Record<string, [least: number, most: number]> = {
-  like: [0, 100],
-  dislike: [-100, 0],
-  unrelated: [-1, 0],
-  smoothing: [0, 100],
+const fraction = z.number().min(0).max(1);
+/** The numbers that are not fractions. */
+const RANGES: Record<string, z.ZodType> = {
+  historyLength: z.int().min(1).max(1000),
+  hops: z.int().min(1).max(3),
+  layers: z.int().min(1).max(400),
+  topEntityPairs: z.int().min(1).max(1000),
+  topSynsetPairs: z.int().min(1).max(1000),
+  like: z.number().min(0).max(100),
+  dislike: z.number().min(-100).max(0),
+  unrelated: z.number().min(-1).max(0),
+  smoothing: z.number().min(0).max(100),
 };
 
-export function checkOptions(
-  name: SemanticName,
-  options: SemanticOptions,
-): { given: Parameters; sources: SourceOptions } {
-  const { ontology, parentRelations, coOccurrence, relationWeights = {}, ...rest } = options;
+const sourceShape = {
+  ontology: z.custom((value) => typeof value === 'object' && value !== null, 'Expected { graph, labels }'),
+  parentRelations: z.array(z.string()),
+  coOccurrence: z.custom((value) => 'together' in Object(value), 'Expected { total, count, together }'),
+};
+
+/** It has no defaults, since a parameter that is left out is fitted. */
+function schemaOf(name: SemanticName): z.ZodType<SemanticOptions> {
   const { defaults, choices } = optionsOf(name);
-  const given: Parameters = Object.fromEntries(
-    Object.entries(rest).filter(([, value]) => value !== undefined),
-  );
-  for (const [key, value] of Object.entries(given)) {
-    const usual = defaults[checkChoice(`${name} option`, key, Object.keys(defaults))];
-    if (key in choices) checkChoice(key, value, choices[key]);
-    else if (typeof value !== typeof usual)
-      throw new InputError(`${key} must be a ${typeof usual}, not ${JSON.stringify(value)}.`);
-    else if (key in WHOLE) checkInteger(key, value, ...WHOLE[key]);
-    else if (typeof value === 'number') checkNumber(key, value, ...(RANGES[key] ?? [0, 1]));
-  }
-  if (given.alpha + given.beta > 1) throw new InputError('alpha and beta must not sum to more than 1.');
-  if (Object.keys(relationWeights).length > 0 && !name.endsWith('-plus'))
-    throw new InputError(`${name} has no relation weights.`);
-  for (const [id, weight] of Object.entries(relationWeights))
-    given[RELATION + id] = checkNumber(`The weight of ${id}`, weight, 0, 1);
+  const parameters = Object.entries(defaults).map(([key, value]) => [
+    key,
+    key in choices
+      ? z.enum(choices[key])
+      : typeof value === 'boolean'
+        ? z.boolean()
+        : (RANGES[key] ?? fraction),
+  ]);
+  const relationWeights = name.endsWith('-plus') ? z.record(z.string(), fraction) : z.strictObject({});
+  return z.strictObject({ ...Object.fromEntries(parameters), ...sourceShape, relationWeights }).partial();
+}
+
+export interface SemanticSettings {
+  /** The parameters that the caller fixed. */
+  given: Parameters;
+  sources: SourceOptions;
+}
+
+export function semanticSettings(name: SemanticName, options: SemanticOptions): SemanticSettings {
+  const {
+    ontology,
+    parentRelations,
+    coOccurrence,
+    relationWeights = {},
+    ...rest
+  } = parseOptions(name, schemaOf(name), options);
+  const given: Parameters = rest;
+  if (given.alpha + given.beta > 1)
+    throw new InputError(
+      `alpha and beta must not sum to more than 1, but are ${given.alpha} and ${given.beta}.`,
+    );
+  for (const [id, weight] of Object.entries(relationWeights)) given[RELATION + id] = weight;
   return { given, sources: { ontology, parentRelations, coOccurrence } };
 }

@@ -300,5 +300,5 @@ test('weights are fitted on validation data, unless they are given', async () =>
   };
   expect([await fit({}), await fit({ relationWeights: { r: 0.1, s: 0.2 } })]).toEqual([1, -1]);
   expect(() => new SemanticRecommender('ss', { mesure: 'lin' })).toThrow('Did you mean "measure"?');
-  expect(() => new SemanticRecommender('sed', { hops: 9 })).toThrow('from 1 to 3');
+  expect(() => new SemanticRecommender('sed', { hops: 9 })).toThrow('sed.hops is 9');
 });

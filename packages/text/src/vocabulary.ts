@@ -1,4 +1,5 @@
 import {
+  checkInteger,
   groupByKey,
   IdIndex,
   InputError,
@@ -71,6 +72,7 @@ export async function buildVocabulary(
   minCount: number,
   options: EncodingOptions = {},
 ): Promise<Vocabulary & { encoded: Lists }> {
+  checkInteger('minCount', minCount, 0);
   const seen = new IdIndex();
   const all = await encodeWith(texts, (word) => seen.add(word), options);
   const counts = new Int32Array(seen.size);

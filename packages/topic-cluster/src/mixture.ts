@@ -1,5 +1,5 @@
 import {
-  checkNumber,
+  parseOptions,
   Stage,
   toVectors,
   zeroVectors,
@@ -8,14 +8,18 @@ import {
   type VectorsInput,
 } from '@newsloom/core';
 import { multiply, Workspace } from '@newsloom/kernels';
+import { z } from 'zod';
 import { sliceRows } from './assignment';
 
 const ROWS_PER_BLOCK = 2048;
 
-export interface MixtureOptions extends Controls {
+/** Not strict: callers pass on the controls that they gave to `TopicModel.fit`, seed included. */
+const mixtureOptions = z.object({
   /** Divides the scores in equation 6. At the paper's 1, unit vectors all get nearly the same mixture; try 0.05. */
-  temperature?: number;
-}
+  temperature: z.number().min(1e-6).default(1),
+});
+
+export type MixtureOptions = z.input<typeof mixtureOptions> & Controls;
 
 /** NRTEH's equation 6: each text's weights on the topics, W = softmax(t·Cᵀ / temperature). */
 export function topicWeights(
@@ -41,7 +45,7 @@ async function weigh(
   mix: boolean,
   options: MixtureOptions,
 ): Promise<Vectors> {
-  const temperature = checkNumber('temperature', options.temperature ?? 1, 1e-6);
+  const { temperature } = parseOptions('', mixtureOptions, options);
   const centroids = toVectors(topicVectors, 'Topic vectors');
   const vectors = toVectors(texts, 'Topics', centroids.dimensions);
   const { rows: topics, dimensions } = centroids;

@@ -1,13 +1,14 @@
 import {
-  forEachRow,
-  normalise,
   checkInteger,
+  forEachRow,
   groupByKey,
   InputError,
   isZero,
   listAt,
   loadArtifact,
   meanRows,
+  normalise,
+  parseOptions,
   range,
   rowOf,
   saveArtifact,
@@ -17,16 +18,15 @@ import {
   topIndices,
   toVectors,
   zeroVectors,
-  withDefaults,
   type Clusterer,
   type Controls,
   type Lists,
   type Reducer,
-  type SeededControls,
   type Vectors,
   type VectorsInput,
 } from '@newsloom/core';
 import { CosineIndex } from '@newsloom/kernels';
+import { z } from 'zod';
 import { assignToNearest, sliceRows, type Assignment } from './assignment';
 import { distinctRows } from './distinct';
 import { keywordsOf } from './keywords';
@@ -35,12 +35,17 @@ import { topicClusterer, toReducer, type ReducerName } from './steps';
 
 const STORED = { kind: 'topic model', version: 1 };
 
-export interface TopicOptions extends SeededControls {
-  /** The fewest distinct texts that make a topic. Default 15. */
-  minClusterSize?: number;
-  reducer?: ReducerName | Reducer;
-  clusterer?: Clusterer;
-}
+const topicOptions = z.strictObject({
+  /** The fewest distinct texts that make a topic. */
+  minClusterSize: z.int32().min(2).default(15),
+  /** `toReducer` checks a name. */
+  reducer: z.custom<ReducerName | Reducer>().default('umap'),
+  /** Default: HDBSCAN. */
+  clusterer: z.custom<Clusterer>((value) => typeof value === 'function', 'Expected a function').optional(),
+  seed: z.int32().min(0).default(1),
+});
+
+export type TopicOptions = z.input<typeof topicOptions> & Controls;
 
 interface Stored {
   centroids: Vectors;
@@ -50,11 +55,12 @@ interface Stored {
 /** The centroids of the dense areas among the unit vectors, with noise left out. */
 async function findCentroids(vectors: Vectors, options: TopicOptions): Promise<Vectors> {
   const [controls, given] = splitControls(options);
-  const minClusterSize = checkInteger('minClusterSize', given.minClusterSize ?? 15, 2);
-  const { seed, reducer, clusterer } = withDefaults<Required<typeof given>>(
-    { seed: 1, minClusterSize, reducer: 'umap', clusterer: topicClusterer(minClusterSize) },
-    given,
-  );
+  const {
+    minClusterSize,
+    reducer,
+    clusterer = topicClusterer(minClusterSize),
+    seed,
+  } = parseOptions('', topicOptions, given);
   const reduce = toReducer(reducer);
   // Copies of one text would form an infinitely dense cluster of their own, and split the topic around them.
   const { distinct } = await distinctRows(vectors, controls);
@@ -101,7 +107,7 @@ export class TopicModel {
   /** Texts too few or too even to form clusters get one topic. */
   static async fit(input: VectorsInput, options: TopicOptions = {}): Promise<TopicModel> {
     const vectors = toVectors(input, 'Topics');
-    return TopicModel.around(await findCentroids(vectors, options), vectors, options);
+    return TopicModel.fromCentroids(await findCentroids(vectors, options), vectors, options);
   }
 
   static async load(path: string): Promise<TopicModel> {
@@ -109,7 +115,11 @@ export class TopicModel {
     return new TopicModel(centroids, assignment);
   }
 
-  private static async around(centroids: Vectors, vectors: Vectors, controls: Controls): Promise<TopicModel> {
+  private static async fromCentroids(
+    centroids: Vectors,
+    vectors: Vectors,
+    controls: Controls,
+  ): Promise<TopicModel> {
     const assignment = await assignToNearest(new CosineIndex(centroids, controls.threads), vectors, controls);
     const { sizes } = new TopicModel(centroids, assignment);
     const order = range(centroids.rows)
@@ -123,7 +133,7 @@ export class TopicModel {
 
   /** A model with at most `count` topics. Pass the fitted vectors again: the model does not keep them. */
   async mergeTo(count: number, input: VectorsInput, controls: Controls = {}): Promise<TopicModel> {
-    return TopicModel.around(
+    return TopicModel.fromCentroids(
       mergeCentroids(this.centroids, this.sizes, checkInteger('count', count)),
       this.check(input),
       controls,

@@ -127,3 +127,9 @@ test('one clean blob is noise, or with allowSingleCluster one cluster', async ()
   expect(new Set((await Hdbscan.fit(points, { allowSingleCluster: true })).labels)).toEqual(new Set([0]));
   expect((await Hdbscan.fit(blobs(200, 2, 2).points, { allowSingleCluster: true })).clusterCount).toBe(2);
 });
+
+test('maxClusterSize may not be below minClusterSize', async () => {
+  await expect(Hdbscan.fit([[1]], { maxClusterSize: 14 })).rejects.toThrow(
+    'maxClusterSize is 14. Expected at least minClusterSize, 15.',
+  );
+});

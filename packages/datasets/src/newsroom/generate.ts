@@ -1,30 +1,31 @@
-import {
-  checkInteger,
-  groupByKey,
-  listAt,
-  Random,
-  withDefaults,
-  type Dataset,
-  type Lists,
-} from '@newsloom/core';
+import { groupByKey, listAt, parseOptions, Random, type Dataset, type Lists } from '@newsloom/core';
+import { z } from 'zod';
 import { ArticlesBuilder } from '../articles-builder';
 import { ImpressionsBuilder } from '../impressions-builder';
 import { BEATS } from './beats';
 import { writeStory, type Story } from './stories';
 import { World } from './world';
 
-export interface NewsroomOptions {
-  articles: number;
-  readers: number;
-  impressions: number;
-  /** Shown in each impression. */
-  candidates: number;
-  /** Each brings 12 firms, 4 groups and 52 triples. */
-  towns: number;
-  /** Further triples for each firm, which carry no taste. */
-  partners: number;
-  seed: number;
-}
+const newsroomOptions = z
+  .strictObject({
+    articles: z.int32().default(6000),
+    readers: z.int32().min(1).default(2000),
+    impressions: z.int32().min(1).default(6000),
+    /** The articles shown in each impression. */
+    candidates: z.int().min(2).max(1000).default(20),
+    /** Each town adds 12 firms, 4 groups and 52 triples. */
+    towns: z.int32().min(1).default(12),
+    /** Extra triples for each firm, which are unrelated to any taste. */
+    partners: z.int32().min(0).default(0),
+    seed: z.int32().min(0).default(1),
+  })
+  .superRefine(({ articles, candidates }, context) => {
+    const message = `Expected at least ${2 * candidates}, twice the candidates`;
+    if (articles < 2 * candidates)
+      context.addIssue({ code: 'custom', path: ['articles'], input: articles, message });
+  });
+
+export type NewsroomOptions = z.output<typeof newsroomOptions>;
 
 export interface Newsroom extends Dataset {
   /** What was planted in each article. */
@@ -41,15 +42,6 @@ interface Reader {
   history: number[];
 }
 
-const DEFAULTS: NewsroomOptions = {
-  articles: 6000,
-  readers: 2000,
-  impressions: 6000,
-  candidates: 20,
-  towns: 12,
-  partners: 0,
-  seed: 1,
-};
 const START = Date.UTC(2024, 0, 1);
 const PERIOD = 10 * 24 * 3600 * 1000;
 /** Candidates come from the latest articles: this share of those after the archive. */
@@ -71,36 +63,33 @@ function inventReader(archive: Lists, world: World, random: Random): Reader {
     const isClickbait = random.next() < 0.5;
     const beat = isClickbait ? decoy : random.pick([first, second]);
     const isLocal = !isClickbait && random.next() < 0.7;
-    const shelf = listAt(
+    const bucket = listAt(
       archive,
-      shelfOf({ beat, isClickbait, town: isLocal ? town : random.below(world.towns) }, world),
+      bucketOf({ beat, isClickbait, town: isLocal ? town : random.below(world.towns) }, world),
     );
-    if (shelf.length > 0) history.push(random.pick(shelf));
+    if (bucket.length > 0) history.push(random.pick(bucket));
   }
   return { beats: [first, second], decoy, town, history: [...new Set(history)] };
 }
 
-function shelfOf({ beat, isClickbait, town }: Omit<Story, 'namesTown'>, world: World): number {
+function bucketOf({ beat, isClickbait, town }: Omit<Story, 'namesTown'>, world: World): number {
   return (2 * beat + Number(isClickbait)) * world.towns + town;
 }
 
 /** One click for each impression, drawn by the reader's tastes (the Gumbel-max trick). */
 function chooseClick(reader: Reader, shown: Story[], random: Random): number {
-  const urges = shown.map(({ beat, town, namesTown }) => {
+  const utilities = shown.map(({ beat, town, namesTown }) => {
     const taste =
       TASTES.beat * Number(reader.beats.includes(beat)) +
       TASTES.town * Number(namesTown && town === reader.town);
     return taste - Math.log(-Math.log(random.next()));
   });
-  return urges.indexOf(Math.max(...urges));
+  return utilities.indexOf(Math.max(...utilities));
 }
 
 /** A newsroom of any size with planted tastes. It proves a mechanism or a speed, never accuracy. */
 export function generateNewsroom(given: Partial<NewsroomOptions> = {}): Newsroom {
-  const options = withDefaults(DEFAULTS, given);
-  for (const key of ['readers', 'impressions', 'towns'] as const) checkInteger(key, options[key]);
-  for (const key of ['partners', 'seed'] as const) checkInteger(key, options[key], 0);
-  checkInteger('articles', options.articles, 2 * checkInteger('candidates', options.candidates, 2, 1000));
+  const options = parseOptions('', newsroomOptions, given);
   const random = new Random(options.seed);
   const world = new World(options.towns);
   const builder = new ArticlesBuilder();
@@ -113,7 +102,7 @@ export function generateNewsroom(given: Partial<NewsroomOptions> = {}): Newsroom
     return writeStory(builder, world, `N${article + 1}`, publishedAt, article < archived, random);
   });
   const archive = groupByKey(
-    Int32Array.from(stories.slice(0, archived), (story) => shelfOf(story, world)),
+    Int32Array.from(stories.slice(0, archived), (story) => bucketOf(story, world)),
     2 * BEATS.length * world.towns,
   );
   const readers = Array.from({ length: options.readers }, () => inventReader(archive, world, random));

@@ -1,12 +1,13 @@
 import {
-  checkInteger,
   fingerprint,
   InputError,
   IntBuffer,
   loadArtifact,
+  parseOptions,
   quote,
   range,
   saveArtifact,
+  splitControls,
   Stage,
   writeAtomically,
   type Controls,
@@ -15,18 +16,25 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { z } from 'zod';
 import type { NameRow, Triples, WikidataSource } from './source';
 
-export interface GraphOptions extends Controls {
-  /** How far from the entities to go. Default 2. */
-  hops?: number;
-  /** Of the labels and aliases. Default `en`. */
-  language?: string;
-}
+const graphOptions = z.strictObject({
+  /** How many steps to follow from the given entities. */
+  hops: z.int().min(1).max(8).default(2),
+  /** The language of the labels and aliases. */
+  language: z
+    .string()
+    .regex(/^[a-z]{2,3}(-[a-z0-9]+)*$/, 'Expected a language code such as en or pt-br')
+    .default('en'),
+});
+
+export type GraphOptions = z.input<typeof graphOptions> & Controls;
 
 export interface GraphReport {
-  /** Of the ids that were given: those that are not Wikidata's, and those of the rest that have no triple. */
+  /** How many of the given ids are not Wikidata ids. */
   foreign: number;
+  /** How many of the given Wikidata ids have no triple. */
   unknown: number;
   triples: number;
   entities: number;
@@ -38,7 +46,7 @@ const FILES = { graph: 'graph.tsv.gz', labels: 'labels.tsv', progress: '.graph-p
 const ITEM = /^Q[1-9]\d{0,8}$/;
 const TRIPLES_PER_WRITE = 2 ** 16;
 
-/** Each batch's answer is stored under a name that follows its question, which is all that resuming takes. */
+/** Caches each batch's response in a file named by a hash of its request, so that an interrupted build resumes. */
 class Fetcher {
   constructor(
     private readonly source: WikidataSource,
@@ -105,10 +113,8 @@ export async function buildGraph(
   folder: string,
   options: GraphOptions = {},
 ): Promise<GraphReport> {
-  const { hops = 2, language = 'en', ...controls } = options;
-  checkInteger('hops', hops, 1, 8);
-  if (!/^[a-z]{2,3}(-[a-z0-9]+)*$/.test(language))
-    throw new InputError(`Expected a language code such as en or pt-br, found ${quote(language)}.`);
+  const [controls, rest] = splitControls(options);
+  const { hops, language } = parseOptions('', graphOptions, rest);
   const given = [...new Set(entityIds)];
   const seeds = given.filter((id) => ITEM.test(id)).map((id) => Number(id.slice(1)));
   if (seeds.length === 0)

@@ -1,33 +1,41 @@
 // Follows the Wikidata Query Service's rules: a User-Agent with a contact, one request at a time, and Retry-After.
-import { checkInteger, checkNumber, InputError, quote, wikidataId, type Controls } from '@newsloom/core';
+import { InputError, parseOptions, quote, wikidataId, type Controls } from '@newsloom/core';
 import { setTimeout } from 'node:timers/promises';
+import { z } from 'zod';
 import { version } from '../../package.json';
 import { IRIS, rankOf, type NameRow, type WikidataSource } from './source';
 
-export interface SparqlOptions {
+const sparqlOptions = z.strictObject({
   /** An e-mail address or a page, for the User-Agent. Wikimedia requires one. */
-  contact?: string;
-  /** Ids in one query. Default 200. */
-  batchSize?: number;
-  /** Default 65, just beyond the service's own limit. A batch that takes longer is halved. */
-  timeoutSeconds?: number;
-  /** The pause after a failure that names none. Default 5, doubling each time; after a 429, twelve times as long. */
-  pauseSeconds?: number;
-  /** Is told of each pause. */
-  onPause?: (seconds: number, reason: string) => void;
-}
+  contact: z.string().optional(),
+  /** Ids in one query. */
+  batchSize: z.int().min(1).max(10_000).default(200),
+  /** The default is just beyond the service's own limit. A batch that takes longer is halved. */
+  timeoutSeconds: z.number().min(0.01).max(86_400).default(65),
+  /** The pause after a failure without Retry-After. It doubles each time; after a 429 it is twelve times as long. */
+  pauseSeconds: z.number().min(0).default(5),
+  /** Called before each pause. */
+  onPause: z
+    .custom<(seconds: number, reason: string) => void>(
+      (value) => typeof value === 'function',
+      'Expected a function',
+    )
+    .optional(),
+});
+
+export type SparqlOptions = z.input<typeof sparqlOptions>;
 
 type Bindings = Record<string, { value: string; 'xml:lang'?: string }>[];
 
-/** A failure that may pass. If the batch `isTooLarge`, its halves may succeed. */
-interface Setback {
+/** A failure that is worth a retry. If the batch `isTooLarge`, its halves may succeed. */
+interface TransientFailure {
   reason: string;
   seconds?: number;
   isTooLarge?: boolean;
 }
 
 const MAX_FAILURES = 6;
-const LONGEST_PAUSE_SECONDS = 3600;
+const MAX_PAUSE_SECONDS = 3600;
 
 function secondsIn(retryAfter: string | null): number | undefined {
   const seconds = /^\d+$/.test(retryAfter ?? '')
@@ -41,12 +49,12 @@ class Endpoint {
   /** Without a query, which may hold a key. */
   readonly name: string;
   private readonly headers: Record<string, string>;
-  /** In a row. */
+  /** Consecutive failures. */
   private failures: number = 0;
 
   constructor(
     address: string,
-    private readonly options: SparqlOptions & { timeoutSeconds: number; pauseSeconds: number },
+    private readonly options: z.output<typeof sparqlOptions>,
   ) {
     if (!URL.canParse(address) || !/^https?:/i.test(address))
       throw new InputError('The endpoint must be a URL that starts with http:// or https://.');
@@ -79,7 +87,7 @@ class Endpoint {
       }
       const halves = answer.isTooLarge && ids.length > 1;
       const seconds = answer.seconds ?? this.options.pauseSeconds * 2 ** this.failures;
-      if ((!halves && ++this.failures >= MAX_FAILURES) || seconds > LONGEST_PAUSE_SECONDS)
+      if ((!halves && ++this.failures >= MAX_FAILURES) || seconds > MAX_PAUSE_SECONDS)
         throw new Error(`${this.name}: ${answer.reason}. Run the same command later, and it resumes.`);
       this.options.onPause?.(seconds, answer.reason);
       await setTimeout(1000 * seconds, undefined, { signal: controls.signal });
@@ -89,7 +97,7 @@ class Endpoint {
     }
   }
 
-  private async ask(query: string, { signal }: Controls): Promise<Bindings | Setback> {
+  private async ask(query: string, { signal }: Controls): Promise<Bindings | TransientFailure> {
     const timeout = AbortSignal.timeout(1000 * this.options.timeoutSeconds);
     let response: Response | undefined;
     let body: string;
@@ -133,17 +141,11 @@ class Endpoint {
 }
 
 /** An endpoint that has Wikidata's IRIs. It is the only address that is ever called. */
-export function sparqlSource(
-  address: string,
-  { batchSize = 200, timeoutSeconds = 65, pauseSeconds = 5, ...options }: SparqlOptions = {},
-): WikidataSource {
-  const endpoint = new Endpoint(address, {
-    ...options,
-    timeoutSeconds: checkNumber('timeoutSeconds', timeoutSeconds, 0.01, 86_400),
-    pauseSeconds: checkNumber('pauseSeconds', pauseSeconds),
-  });
+export function sparqlSource(address: string, options: SparqlOptions = {}): WikidataSource {
+  const settings = parseOptions('', sparqlOptions, options);
+  const endpoint = new Endpoint(address, settings);
   return {
-    batchSize: checkInteger('batchSize', batchSize, 1, 10_000),
+    batchSize: settings.batchSize,
     identity: async () => address,
     async triples(ids, controls) {
       const pattern = `?s ?p ?o FILTER(isIRI(?o) && STRSTARTS(STR(?p), "${IRIS.direct}P") && STRSTARTS(STR(?o), "${IRIS.entity}Q"))`;

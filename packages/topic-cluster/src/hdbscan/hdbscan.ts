@@ -1,16 +1,16 @@
 import {
-  checkInteger,
   loadArtifact,
+  parseOptions,
   saveArtifact,
   splitControls,
   Stage,
   toVectors,
-  withDefaults,
   type Controls,
   type Vectors,
   type VectorsInput,
 } from '@newsloom/core';
 import { threadCount, Workspace } from '@newsloom/kernels';
+import { z } from 'zod';
 import { frameOf, inFrame, type Frame } from '../frame';
 import {
   condense,
@@ -25,16 +25,23 @@ import { spanningTree } from './spanning-tree';
 
 const STORED = { kind: 'HDBSCAN model', version: 1 };
 
-export interface HdbscanOptions extends Controls {
-  /** Default 15. */
-  minClusterSize?: number;
-  /** The neighbours that make a point dense, itself counted, as in scikit-learn. Default: `minClusterSize`. */
-  minSamples?: number;
-  /** A larger cluster gives way to the clusters within it, if it has any. Default: no limit. */
-  maxClusterSize?: number;
-  /** All the points together may be the one cluster. Default false, as in scikit-learn. */
-  allowSingleCluster?: boolean;
-}
+const hdbscanOptions = z
+  .strictObject({
+    minClusterSize: z.int32().min(2).default(15),
+    /** The neighbours that make a point dense, including itself, as in scikit-learn. Default: `minClusterSize`. */
+    minSamples: z.int32().min(1).optional(),
+    /** A larger cluster is replaced by the clusters within it, if it has any. */
+    maxClusterSize: z.int32().default(2 ** 31 - 1),
+    /** Whether all the points together may form one cluster. */
+    allowSingleCluster: z.boolean().default(false),
+  })
+  .superRefine(({ minClusterSize, maxClusterSize }, context) => {
+    const message = `Expected at least minClusterSize, ${minClusterSize}`;
+    if (maxClusterSize < minClusterSize)
+      context.addIssue({ code: 'custom', path: ['maxClusterSize'], input: maxClusterSize, message });
+  });
+
+export type HdbscanOptions = z.input<typeof hdbscanOptions> & Controls;
 
 export interface Membership {
   /** A cluster, numbered from 0, or -1 for noise. */
@@ -73,21 +80,12 @@ export class Hdbscan implements Membership {
 
   static async fit(input: VectorsInput, options: HdbscanOptions = {}): Promise<Hdbscan> {
     const [controls, given] = splitControls(options);
-    const settings = withDefaults(
-      {
-        minClusterSize: 15,
-        minSamples: given.minClusterSize ?? 15,
-        maxClusterSize: 2 ** 31 - 1,
-        allowSingleCluster: false,
-      },
-      given,
-    );
-    const minClusterSize = checkInteger('minClusterSize', settings.minClusterSize, 2);
-    const maxClusterSize = checkInteger('maxClusterSize', settings.maxClusterSize, minClusterSize);
+    const settings = parseOptions('', hdbscanOptions, given);
+    const { minClusterSize, maxClusterSize } = settings;
     const checked = toVectors(input, 'HDBSCAN');
     const frame = frameOf(checked);
     const points = await inFrame(input, checked, frame);
-    const minSamples = Math.min(points.rows, checkInteger('minSamples', settings.minSamples));
+    const minSamples = Math.min(points.rows, settings.minSamples ?? minClusterSize);
     const tree = await spanningTree(
       await buildKdTree(new Workspace(controls.threads), points, controls),
       minSamples,

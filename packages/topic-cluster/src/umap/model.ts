@@ -1,32 +1,24 @@
-import {
-  forEachRow,
-  checkChoice,
-  checkInteger,
-  checkNumber,
-  isZero,
-  rowOf,
-  withDefaults,
-  type Lists,
-  type Vectors,
-} from '@newsloom/core';
+import { forEachRow, isZero, parseOptions, rowOf, type Lists, type Vectors } from '@newsloom/core';
 import type { PaddedRows, Workspace } from '@newsloom/kernels';
+import { z } from 'zod';
 import type { Frame } from '../frame';
 import type { Tree } from './neighbours';
 
-const METRICS = ['euclidean', 'cosine'] as const;
-
-export interface UmapSettings {
-  dimensions: number;
-  /** The size of a neighbourhood, the point itself counted. */
-  neighbours: number;
-  metric: (typeof METRICS)[number];
-  /** How close points may be packed, from 0 to 1. */
-  minDistance: number;
+const umapOptions = z.strictObject({
+  dimensions: z.int().min(1).max(256).default(2),
+  /** The size of a neighbourhood, including the point itself. */
+  neighbours: z.int().min(2).max(1000).default(15),
+  metric: z.enum(['euclidean', 'cosine']).default('euclidean'),
+  /** How close points may be packed. */
+  minDistance: z.number().min(0).max(1).default(0.1),
   /** Repelling samples for each attracting one. */
-  negatives: number;
-  epochs: number;
-  seed: number;
-}
+  negatives: z.int().min(1).max(100).default(5),
+  /** Default 500, or 200 above 10,000 points. */
+  epochs: z.int32().min(1),
+  seed: z.int32().min(0).default(1),
+});
+
+export type UmapSettings = z.output<typeof umapOptions>;
 
 /** All that placing new points needs. Repeated rows are held once. */
 export interface UmapModel {
@@ -42,26 +34,8 @@ export interface UmapModel {
 }
 
 export function umapSettings(rows: number, given: Partial<UmapSettings>): UmapSettings {
-  const settings = withDefaults<UmapSettings>(
-    {
-      dimensions: 2,
-      neighbours: 15,
-      metric: 'euclidean',
-      minDistance: 0.1,
-      negatives: 5,
-      epochs: rows > 10_000 ? 200 : 500,
-      seed: 1,
-    },
-    given,
-  );
-  checkInteger('dimensions', settings.dimensions, 1, 256);
-  checkInteger('neighbours', settings.neighbours, 2, 1000);
-  checkChoice('metric', settings.metric, METRICS);
-  checkNumber('minDistance', settings.minDistance, 0, 1);
-  checkInteger('negatives', settings.negatives, 1, 100);
-  checkInteger('epochs', settings.epochs);
-  checkInteger('seed', settings.seed, 0);
-  return settings;
+  const { epochs = rows > 10_000 ? 200 : 500 } = given;
+  return parseOptions('', umapOptions, { ...given, epochs });
 }
 
 /** Loads points so that their squared Euclidean distances order them as the metric does. */
