@@ -7,7 +7,6 @@ import {
   outcomesOf,
   range,
   selectImpressions,
-  setLists,
   Stage,
   type Catalogue,
   type Controls,
@@ -24,8 +23,6 @@ import { MODELS, optionsOf, SEMANTIC_NAMES, type Definition, type SemanticName }
 import type { Parameters, Reader, Reason, Scorer } from './scorer';
 import { semanticSettings, type SemanticOptions, type SemanticSettings } from './settings';
 import { checkNeed, Sources, type SourceData } from './sources/sources';
-import { synsetsIn } from './wordnet/senses';
-import { WordNet } from './wordnet/wordnet';
 
 /** Parameters are fitted on an even sample of this many validation impressions. */
 const MAX_FOR_FITTING = 1500;
@@ -87,7 +84,7 @@ export class SemanticRecommender implements Recommender {
   ): Promise<FitReport> {
     const began = performance.now();
     await this.check(data);
-    const sources = new Sources(data, this.settings.sources, controls);
+    const sources = this.sourcesOf(data, controls);
     this.parameters = { ...optionsOf(this.name).defaults, ...this.settings.given };
     await this.build(sources, this.parameters);
     const built = performance.now();
@@ -141,13 +138,13 @@ export class SemanticRecommender implements Recommender {
 
   snapshot(): SemanticSnapshot {
     this.built();
-    const { data, titleSynsets: synsets } = this.sources as Sources;
-    // Only the communities of readers need their histories.
-    const train =
-      this.name.startsWith('up') && data.train
-        ? { readers: data.train.readers, histories: data.train.histories }
-        : undefined;
-    return { parameters: this.parameters, fittable: data.fittable, train, synsets };
+    const { data, titleSynsets } = this.sources as Sources;
+    return {
+      parameters: this.parameters,
+      fittable: data.fittable,
+      train: data.train,
+      synsets: titleSynsets?.toLists(),
+    };
   }
 
   restore(
@@ -155,15 +152,24 @@ export class SemanticRecommender implements Recommender {
     catalogue: Catalogue,
     controls: Controls = {},
   ): Promise<void> {
-    return this.build(new Sources({ ...data, catalogue }, this.settings.sources, controls), parameters);
+    return this.build(this.sourcesOf({ ...data, catalogue }, controls), parameters);
   }
 
+  /**
+   * Takes in the new or replaced articles at `rows`. `catalogue` may be the earlier one, changed in place.
+   * Replacing an article that was counted in fitting, or changing the graph's triples, rebuilds the model.
+   */
   async update(catalogue: Catalogue, rows: Int32Array, controls?: Controls): Promise<void> {
-    const { synsets, ...rest } = this.snapshot();
-    const titles = Array.from(rows, (row) => catalogue.articles.titles[row]);
-    const found = synsets && { offsets: synsets.offsets.slice(), values: synsets.values.slice() };
-    if (found) setLists(found, (await synsetsIn(titles, await WordNet.load(), controls)).synsets, rows);
-    await this.restore({ ...rest, synsets: found }, catalogue, controls);
+    this.built();
+    const isUpdated = await (this.sources as Sources).update(catalogue, rows, controls);
+    if (!isUpdated) await this.restore(this.snapshot(), catalogue, controls);
+  }
+
+  private sourcesOf({ catalogue, fittable, synsets, train: log }: SourceData, controls: Controls): Sources {
+    // Only the communities of readers need their histories.
+    const train =
+      this.name.startsWith('up') && log ? { readers: log.readers, histories: log.histories } : undefined;
+    return new Sources({ catalogue, fittable, synsets, train }, this.settings.sources, controls);
   }
 
   private async build(sources: Sources, parameters: Parameters): Promise<void> {

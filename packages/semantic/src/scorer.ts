@@ -47,7 +47,7 @@ export interface Component {
 export function reasonOf(space: Space, nodes: number[], weight: number): Reason {
   return {
     kind: nodes.length > 1 ? 'path' : space.kind,
-    ids: nodes.map((node) => space.graph.entityIds[node]),
+    ids: nodes.map((node) => space.id(node)),
     labels: nodes.map((node) => space.label(node)),
     weight,
   };

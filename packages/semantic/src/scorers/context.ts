@@ -1,5 +1,4 @@
 // Cantador's context-aware model: equations 3 and 4.
-import { memoize } from '@newsloom/core';
 import type { Component, Reader } from '../scorer';
 import type { Space } from '../sources/space';
 import { Tally } from '../tally';
@@ -8,7 +7,7 @@ import { addFeedback, cosineJudge, frequencyIdf, type Weighting } from './profil
 /** An article's weights, scaled so that its largest is 1. */
 export function unitWeights(space: Space): Weighting {
   const weighting = frequencyIdf(space);
-  return memoize((article) => {
+  return space.memoizeByArticle((article) => {
     const { nodes, weights } = weighting(article);
     const largest = Math.max(...Array.from(weights));
     return { nodes, weights: Array.from(weights, (weight) => weight / largest || 0) };

@@ -1,5 +1,4 @@
 // The weights of an article's nodes, and their sum over a reader's articles.
-import { memoize } from '@newsloom/core';
 import { reasonOf, type Judge, type Parameters, type Reader } from '../scorer';
 import type { Space } from '../sources/space';
 import { Tally, type Terms } from '../tally';
@@ -8,7 +7,7 @@ export type Weighting = (article: number) => Terms;
 
 /** Equation 9 divides a count by the sum of the article's counts, and equation 22 by the largest. */
 export function frequencyIdf(space: Space, divisor: 'sum' | 'largest' = 'sum'): Weighting {
-  return memoize((article) => {
+  return space.memoizeByArticle((article) => {
     const { nodes, weights } = space.counts(article);
     const whole = Array.from(weights).reduce(
       (own, count) => (divisor === 'sum' ? own + count : Math.max(own, count)),
@@ -30,7 +29,7 @@ export function expanded(
   const { relationIds, offsets, relations, tails } = space.graph;
   const factors = relationIds.map((id): number => parameters[RELATION + id] ?? usualWeight);
   const tally = new Tally(space.size);
-  return memoize((article) => {
+  return space.memoizeByArticle((article) => {
     const { nodes, weights } = weighting(article);
     tally.clear().addTerms({ nodes, weights });
     for (let at = 0; at < nodes.length; at++) {

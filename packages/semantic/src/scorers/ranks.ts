@@ -25,7 +25,7 @@ function sumJudge(
 
 /** Each of an article's concepts once, and with `isExtended` their neighbours too. */
 function presence(space: Space, isExtended: boolean = false): (article: number) => Terms {
-  return memoize((article) => {
+  return space.memoizeByArticle((article) => {
     const own = Array.from(space.counts(article).nodes);
     const nodes = isExtended ? [...new Set([...own, ...own.flatMap(space.neighbours)])] : own;
     return { nodes, weights: nodes.map(() => 1) };

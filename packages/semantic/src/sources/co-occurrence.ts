@@ -1,4 +1,3 @@
-import { listAt } from '@newsloom/core';
 import type { Space } from './space';
 
 /** What the papers took from Bing's page counts. Entities are numbered as in the catalogue. */
@@ -13,7 +12,7 @@ export interface CoOccurrence {
 export function corpusCounts({ mentions, frequencies, size }: Space, fittable: Int32Array): CoOccurrence {
   const pairs = new Map<number, number>();
   for (const article of fittable) {
-    const entities = [...new Set(listAt(mentions, article))];
+    const entities = [...new Set(mentions(article))];
     for (const left of entities)
       for (const right of entities)
         if (left < right) pairs.set(left * size + right, (pairs.get(left * size + right) ?? 0) + 1);

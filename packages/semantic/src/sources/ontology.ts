@@ -3,11 +3,10 @@ import {
   IdIndex,
   InputError,
   listAt,
-  ListsBuilder,
+  memoize,
   owners,
   type Catalogue,
   type Graph,
-  type Lists,
 } from '@newsloom/core';
 import { EntityLinker } from '@newsloom/entity-linker';
 import { tokenize } from '@newsloom/text';
@@ -32,6 +31,9 @@ export class Concepts {
   /** The concept that an entity's id stands for. */
   private readonly mapped: Map<string, number>;
   private readonly linker: EntityLinker;
+  private readonly inCategory: (name: string) => number[] = memoize((name: string) =>
+    this.inText(tokenize(name.slice(name.indexOf('/') + 1)).join(' ')),
+  );
 
   constructor({ graph, labels }: Ontology) {
     if (!labels?.size)
@@ -63,25 +65,20 @@ export class Concepts {
     return this.linker.spot(text).map((id) => this.index.indexOf(id));
   }
 
-  /** Through an article's title, its categories, and its entities and their classes. */
-  mentionsIn({ articles, entityIds }: Catalogue, entities: Space): Lists {
-    const ofCategory = articles.categoryNames.map((name) =>
-      this.inText(tokenize(name.slice(name.indexOf('/') + 1)).join(' ')),
-    );
-    const mentions = new ListsBuilder();
-    articles.titles.forEach((title, article) => {
-      const classes = [...listAt(articles.entities, article)].flatMap((entity) => {
-        const { nodes, costs } = entities.hierarchy.ancestors.from(entity);
-        return nodes
-          .filter((_, at) => costs[at] <= CLASS_STEPS)
-          .flatMap((node) => this.mapped.get(entityIds[node]) ?? []);
-      });
-      mentions.addList([
-        ...this.inText(title),
-        ...[...listAt(articles.categories, article)].flatMap((category) => ofCategory[category]),
-        ...classes,
-      ]);
+  /** The concepts in an article's title, its categories, and its entities and their classes. */
+  inArticle({ articles }: Catalogue, entities: Space, article: number): number[] {
+    const classes = [...entities.mentions(article)].flatMap((entity) => {
+      const { nodes, costs } = entities.hierarchy.ancestors.from(entity);
+      return nodes
+        .filter((_, at) => costs[at] <= CLASS_STEPS)
+        .flatMap((node) => this.mapped.get(entities.id(node)) ?? []);
     });
-    return mentions.build();
+    return [
+      ...this.inText(articles.titles[article]),
+      ...[...listAt(articles.categories, article)].flatMap((category) =>
+        this.inCategory(articles.categoryNames[category]),
+      ),
+      ...classes,
+    ];
   }
 }

@@ -1,14 +1,4 @@
-import {
-  inDegreesOf,
-  listAt,
-  listCount,
-  ListsBuilder,
-  range,
-  memoize,
-  take,
-  type Graph,
-  type Lists,
-} from '@newsloom/core';
+import { inDegreesOf, listCount, ListsBuilder, memoize, range, take, type Graph } from '@newsloom/core';
 import type { Terms } from '../tally';
 import { Hierarchy } from './hierarchy';
 
@@ -18,9 +8,10 @@ const MAX_EDGES = 50;
 export interface SpaceInputs {
   kind: 'concept' | 'synset';
   graph: Graph;
+  id(node: number): string;
   label(node: number): string;
-  /** Each article's nodes, as often as it has them. */
-  mentions: Lists;
+  /** An article's nodes, with repeats. */
+  mentions(article: number): Int32Array;
   /** The articles that document frequencies are counted in. */
   fittable: Int32Array;
   parentRelations: readonly string[];
@@ -52,9 +43,10 @@ function withoutHubs(graph: Graph, inDegrees: Int32Array): Graph {
 /** What articles are described by: entities, an ontology's concepts, or synsets, and the relations among them. */
 export class Space {
   readonly kind: SpaceInputs['kind'];
+  readonly id: SpaceInputs['id'];
   readonly label: SpaceInputs['label'];
   readonly size: number;
-  readonly mentions: Lists;
+  readonly mentions: SpaceInputs['mentions'];
   /** With at most 50 edges from a node. The degrees and the hierarchy are those of the whole graph. */
   readonly graph: Graph;
   readonly inDegrees: Int32Array;
@@ -66,28 +58,46 @@ export class Space {
   /** A node's distinct neighbours, itself left out. */
   readonly neighbours: (node: number) => number[];
   private knownHierarchy?: Hierarchy;
+  private readonly knownCounts: Map<number, Terms> = new Map();
+  /** Rises when an article changes after its counts were read. */
+  private revision: number = 0;
 
   constructor(private readonly inputs: SpaceInputs) {
     const { graph, mentions, fittable } = inputs;
-    [this.kind, this.label, this.mentions, this.documents] = [
-      inputs.kind,
-      inputs.label,
-      mentions,
-      fittable.length,
-    ];
+    this.kind = inputs.kind;
+    this.id = inputs.id;
+    this.label = inputs.label;
+    this.mentions = mentions;
+    this.documents = fittable.length;
     this.size = listCount({ offsets: graph.offsets, values: graph.tails });
     [this.inDegrees, this.frequencies] = [inDegreesOf(graph), new Int32Array(this.size)];
-    for (const article of fittable)
-      for (const node of new Set(listAt(mentions, article))) this.frequencies[node]++;
+    for (const article of fittable) for (const node of new Set(mentions(article))) this.frequencies[node]++;
     const { offsets, tails } = (this.graph = withoutHubs(graph, this.inDegrees));
     this.neighbours = memoize((node) =>
       [...new Set(tails.subarray(offsets[node], offsets[node + 1]))].filter((tail) => tail !== node),
     );
-    this.counts = memoize((article) => {
+    const count = (article: number): Terms => {
       const counts = new Map<number, number>();
-      for (const node of listAt(mentions, article)) counts.set(node, (counts.get(node) ?? 0) + 1);
+      for (const node of mentions(article)) counts.set(node, (counts.get(node) ?? 0) + 1);
       return { nodes: [...counts.keys()], weights: [...counts.values()] };
-    });
+    };
+    this.counts = (article) => this.knownCounts.getOrInsertComputed(article, count);
+  }
+
+  /** Like `memoize`, for a value that is derived from an article's `counts`. It follows `invalidate`. */
+  memoizeByArticle<Value>(compute: (article: number) => Value): (article: number) => Value {
+    const known = new Map<number, Value>();
+    let { revision } = this;
+    return (article) => {
+      if (revision !== this.revision) known.clear();
+      revision = this.revision;
+      return known.getOrInsertComputed(article, compute);
+    };
+  }
+
+  /** Call it when an article's mentions have changed. Document frequencies stay as they are. */
+  invalidate(article: number): void {
+    if (this.knownCounts.delete(article)) this.revision++;
   }
 
   get hierarchy(): Hierarchy {
