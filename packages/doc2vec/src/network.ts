@@ -1,6 +1,6 @@
 import { IntBuffer, listCount, owners, type Lists } from '@newsloom/core';
 import { LaneTable, roundUp, type Struct, type Workspace } from '@newsloom/kernels';
-import { keepChances, noiseTable } from './sampling';
+import { keepProbabilities, noiseTable } from './sampling';
 import type { Architecture, EmbeddingSettings } from './settings';
 
 /** Longer documents are cut into passages, so that threads can share them evenly. Windows end at the cuts. */
@@ -44,7 +44,7 @@ export function createNetwork(
     ...{ averaged, usesWords, usesDocuments, window, negatives },
     table: table.struct,
     words: counts.length,
-    keepChance: workspace.floats(keepChances(counts, settings.subsampling)),
+    keepChance: workspace.floats(keepProbabilities(counts, settings.subsampling)),
     noiseChance: workspace.floats(chances),
     noiseAlias: workspace.ints(aliases),
     passageLength: PASSAGE_LENGTH,

@@ -2,7 +2,7 @@
 const MIN_THRESHOLD = 5;
 
 /** word2vec's subsampling: (√(f / t) + 1) · t / f, for a word of frequency f. */
-export function keepChances(counts: Int32Array, subsampling: number): Float32Array {
+export function keepProbabilities(counts: Int32Array, subsampling: number): Float32Array {
   const threshold = Math.max(MIN_THRESHOLD, subsampling * counts.reduce((sum, count) => sum + count, 0));
   return Float32Array.from(counts, (count) =>
     subsampling > 0 ? Math.min(1, ((Math.sqrt(count / threshold) + 1) * threshold) / count) : 1,
@@ -11,7 +11,7 @@ export function keepChances(counts: Int32Array, subsampling: number): Float32Arr
 
 /** The words that the kernel trains together. */
 const BLOCK_WORDS = 11;
-const LARGEST_STEP = 0.75;
+const MAX_STEP = 0.75;
 
 /**
  * A block's updates to one word add up, which overshoots where a few words make up most of the text.
@@ -22,12 +22,12 @@ export function stableRate(
   texts: number,
   { subsampling, window, negatives }: { subsampling: number; window: number; negatives: number },
 ): number {
-  const kept = keepChances(counts, subsampling).map((chance, word) => chance * counts[word]);
+  const kept = keepProbabilities(counts, subsampling).map((chance, word) => chance * counts[word]);
   const tokens = kept.reduce((sum, count) => sum + count, 0);
   const noiseShare = counts[0] ** 0.75 / counts.reduce((sum, count) => sum + count ** 0.75, 0);
   const length = 1 + tokens / texts;
   const pairs = Math.min(length, BLOCK_WORDS) * Math.min(length, window + 2);
-  return LARGEST_STEP / (pairs * (kept[0] / tokens + negatives * noiseShare));
+  return MAX_STEP / (pairs * (kept[0] / tokens + negatives * noiseShare));
 }
 
 /** Vose's alias table for drawing words by count^0.75: draw a word, keep it with its chance, else take its alias. */

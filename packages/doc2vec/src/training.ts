@@ -30,8 +30,8 @@ export interface Weights {
 }
 
 /** The tokens that a lane trains between merges: enough to pay for one, few enough to stay in the cache. */
-const [SHORTEST_ROUND, LONGEST_ROUND] = [1024, 4096];
-/** Rounds an epoch. With fewer than the least, lanes would drift too far apart. */
+const [MIN_ROUND, MAX_ROUND] = [1024, 4096];
+/** Rounds in an epoch. With fewer than the minimum, the lanes' copies would drift too far apart. */
 const [MIN_ROUNDS, WANTED_ROUNDS] = [16, 64];
 const MIN_RATE_SHARE = 0.004;
 
@@ -93,10 +93,10 @@ export async function train(
   checkFits('Learning text vectors', 4 * rows * dimensions, 'dimensions, or raise minCount');
   const workspace = new Workspace(options.threads);
   const tokens = encoded.values.length;
-  const lanes = Math.max(1, Math.min(workspace.threads, Math.floor(tokens / (MIN_ROUNDS * SHORTEST_ROUND))));
+  const lanes = Math.max(1, Math.min(workspace.threads, Math.floor(tokens / (MIN_ROUNDS * MIN_ROUND))));
   const tokensPerRound = Math.max(
-    SHORTEST_ROUND,
-    Math.min(LONGEST_ROUND, Math.floor(tokens / (WANTED_ROUNDS * lanes))),
+    MIN_ROUND,
+    Math.min(MAX_ROUND, Math.floor(tokens / (WANTED_ROUNDS * lanes))),
   );
   const documents = settings.usesDocuments ? texts.length : 0;
   const stage = new Stage(documents > 0 ? 'Text vectors' : 'Word vectors', epochs * tokens, options);

@@ -54,8 +54,8 @@ export async function linkCatalogue(
   const [entityIndex, entities] = [new IdIndex(catalogue.entityIds), new ListsBuilder()];
   const surfaceForms: (readonly string[])[] = [];
   const linkTitle = (article: number): void => {
-    const own = mentionsOf(catalogue, article);
-    const mentions = own.length > 0 ? own : linker.mentions(articles.titles[article]);
+    const annotated = mentionsOf(catalogue, article);
+    const mentions = annotated.length > 0 ? annotated : linker.mentions(articles.titles[article]);
     entities.addList(mentions.map(({ id }) => entityIndex.add(id)));
     for (const mention of mentions) surfaceForms.push(mention.surfaceForms);
   };

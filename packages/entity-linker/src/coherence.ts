@@ -1,7 +1,7 @@
 import { IdIndex, inDegreesOf, type Graph } from '@newsloom/core';
 
 /** A neighbour that more triples than this lead to, such as "human", relates nothing. */
-const MAX_FOR_SHARED = 100;
+const MAX_SHARED_IN_DEGREE = 100;
 
 interface Neighbours {
   entity: number;
@@ -20,8 +20,8 @@ export class Coherence {
     this.inDegrees = inDegreesOf(graph);
   }
 
-  /** The triples that it takes part in. */
-  renown(id: string): number {
+  /** The entity's degree: the number of triples that it is in. */
+  popularity(id: string): number {
     const entity = this.entities.indexOf(id);
     return entity < 0 ? 0 : this.inDegrees[entity] + this.tailsOf(entity).length;
   }
@@ -39,7 +39,9 @@ export class Coherence {
     if (!known) {
       const entity = this.entities.indexOf(id);
       const tails = entity < 0 ? [] : [...this.tailsOf(entity)];
-      const rare = tails.filter((tail) => this.inDegrees[tail] > 1 && this.inDegrees[tail] <= MAX_FOR_SHARED);
+      const rare = tails.filter(
+        (tail) => this.inDegrees[tail] > 1 && this.inDegrees[tail] <= MAX_SHARED_IN_DEGREE,
+      );
       this.neighbours.set(id, (known = { entity, tails: new Set(tails), rare }));
     }
     return known;

@@ -26,7 +26,7 @@ export interface Name {
   capitalised: number;
   lower: number;
   /** Once all is counted: its likelihood wherever it stands, and its weightiest meanings first. */
-  usual: number;
+  prior: number;
   likeliest: [id: string, weight: number][];
 }
 
@@ -71,7 +71,7 @@ export class Dictionary {
       linked: 0,
       capitalised: 0,
       lower: 0,
-      usual: 0,
+      prior: 0,
       likeliest: [],
     };
     name.origin = Math.max(name.origin, origin);

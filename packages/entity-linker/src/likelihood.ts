@@ -9,7 +9,7 @@ export interface Context {
 }
 
 /** Before any annotation is counted, by origin: for one word, and for several. */
-const FIRST_GUESS: Record<Origin, number[]> = {
+const INITIAL_LIKELIHOOD: Record<Origin, number[]> = {
   [Origin.LastWord]: [0.5, 0],
   [Origin.Alias]: [0.55, 0.8],
   [Origin.Label]: [0.75, 0.9],
@@ -22,40 +22,42 @@ const IN_LOWER_CASE = 0.3;
 
 /** Words of two sentences, or the Don of "Don't", are no name. */
 export function isWhole({ text, tokens }: Context, { from, to }: Match): boolean {
-  const joins = (at: number): boolean =>
-    at > 0 &&
-    at < tokens.length &&
-    tokens[at].start === tokens[at - 1].end + 1 &&
-    "'’".includes(text[tokens[at - 1].end]);
+  const joins = (index: number): boolean =>
+    index > 0 &&
+    index < tokens.length &&
+    tokens[index].start === tokens[index - 1].end + 1 &&
+    "'’".includes(text[tokens[index - 1].end]);
   if (joins(from) || (joins(to) && tokens[to].key !== 's')) return false;
   return to - from === 1 || !/[!?;|]|[a-z]{4}\. /.test(text.slice(tokens[from].start, tokens[to - 1].end));
 }
 
 function topShare({ meanings, weight }: Name): number {
-  return [...meanings.values()].reduce((top, own) => Math.max(top, own)) / weight;
+  return [...meanings.values()].reduce((top, value) => Math.max(top, value)) / weight;
 }
 
-/** For a name wherever it stands, once its occurrences are counted. */
-export function usualLikelihood(name: Name): number {
+/** The likelihood that a name means an entity, regardless of context. Its occurrences must be counted first. */
+export function priorLikelihood(name: Name): number {
   const { origin, words, capitalised, lower, seen, linked } = name;
   const asName = name.isAcronym ? 1 : (capitalised + (name.isProper ? 1 : 0)) / (capitalised + lower + 1);
   const guess =
-    FIRST_GUESS[name.isAcronym && origin === Origin.Alias ? Origin.Label : origin][Math.min(1, words - 1)] *
+    INITIAL_LIKELIHOOD[name.isAcronym && origin === Origin.Alias ? Origin.Label : origin][
+      Math.min(1, words - 1)
+    ] *
     asName *
     (origin === Origin.LastWord ? topShare(name) : 1);
   return (linked + GUESS_WEIGHT * guess) / (seen + GUESS_WEIGHT);
 }
 
-/** What this place in a text multiplies that by. */
+/** The factor by which a match's context changes that prior. */
 export function contextFactor({ text, tokens, isSentence }: Context, { name, from, to }: Match): number {
   if (name.isAcronym && tokens[from].shape !== 'capitals')
     return tokens[from].shape === 'lower' || name.lower > 0 || tokens[from].key.length < 4 ? 0 : 1;
   if (!isSentence) return 1;
   if (name.isProper && tokens.slice(from, to).every(({ shape }) => shape === 'lower')) return IN_LOWER_CASE;
-  const continues = (at: number, gap: number): boolean =>
-    tokens[at]?.shape === 'capitalised' &&
+  const continues = (index: number, gap: number): boolean =>
+    tokens[index]?.shape === 'capitalised' &&
     text.slice(tokens[gap - 1].end, tokens[gap].start) === ' ' &&
-    !startsSentence(text, tokens, at);
+    !startsSentence(text, tokens, index);
   return name.words === 1 &&
     name.origin !== Origin.Annotation &&
     (continues(from - 1, from) || continues(to, to))
@@ -65,8 +67,8 @@ export function contextFactor({ text, tokens, isSentence }: Context, { name, fro
 
 /** What is known of a match once its entity is chosen. */
 export interface Evidence {
-  /** The name's usual likelihood, and this place's factor. */
-  usual: number;
+  /** The name's prior likelihood, and this place's factor. */
+  prior: number;
   factor: number;
   /** The entity's share of the name's weight, and its relatedness to the text's other entities. */
   share: number;
@@ -79,13 +81,13 @@ export function likelihoodOf(
   { name, from, to }: Match,
   evidence: Evidence,
 ): number {
-  const hasCapital = (at: number): number =>
-    Number(isSentence && at > 0 && at < tokens.length && tokens[at].shape !== 'lower');
+  const hasCapital = (index: number): number =>
+    Number(isSentence && index > 0 && index < tokens.length && tokens[index].shape !== 'lower');
   const length = Math.max(name.isAcronym ? 5 : 3, tokens[to - 1].end - tokens[from].start);
   const asCommonWord = name.lower / (name.lower + name.capitalised + 1);
   const logit =
     -9.3 +
-    3.29 * evidence.usual +
+    3.29 * evidence.prior +
     3.49 * evidence.factor +
     2.06 * evidence.share +
     0.88 * evidence.coherence +

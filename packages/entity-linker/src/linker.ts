@@ -2,7 +2,7 @@ import { InputError, parseOptions, type Graph, type Mention } from '@newsloom/co
 import { z } from 'zod';
 import { Coherence } from './coherence';
 import { Dictionary, Origin, type Match } from './dictionary';
-import { contextFactor, isWhole, likelihoodOf, usualLikelihood, type Context } from './likelihood';
+import { contextFactor, isWhole, likelihoodOf, priorLikelihood, type Context } from './likelihood';
 import { isSentenceCase, startsSentence, tokensOf } from './tokens';
 
 export interface AnnotatedText {
@@ -41,7 +41,7 @@ export interface Link {
   likelihood: number;
 }
 
-/** An entity's weight under a name is its renown times this. An annotation outweighs any renown. */
+/** An entity's weight under a name is its popularity times this. An annotation outweighs any popularity. */
 const WEIGHTS = {
   [Origin.LastWord]: 0.1,
   [Origin.Alias]: 0.3,
@@ -51,11 +51,11 @@ const WEIGHTS = {
 const MAX_MEANINGS = 6;
 /** A triple to another entity of the text makes a meaning this many times as likely. */
 const COHERENCE_FACTOR = 30;
-/** The names this near one count as its company. */
+/** Coherence looks at this many names on each side. */
 const NEARBY_NAMES = 8;
 
-/** A name that is less likely than this is not weighed further, and hides no shorter one. */
-const MIN_CONSIDERED = 0.03;
+/** A less likely name is dropped before scoring, so that it cannot hide a shorter one. */
+const MIN_CANDIDATE_LIKELIHOOD = 0.03;
 
 function nearby<Item>(items: Item[], index: number): Item[] {
   return items.slice(Math.max(0, index - NEARBY_NAMES), index + NEARBY_NAMES + 1);
@@ -85,7 +85,7 @@ export class EntityLinker {
     for (const text of texts) this.count(text);
     for (const name of this.dictionary.names) {
       name.likeliest = [...name.meanings].sort((left, right) => right[1] - left[1]).slice(0, MAX_MEANINGS);
-      name.usual = usualLikelihood(name);
+      name.prior = priorLikelihood(name);
     }
     if (this.dictionary.names.length === 0)
       throw new InputError('The linker has no names. Give it labels, or annotated texts with surface forms.');
@@ -97,13 +97,14 @@ export class EntityLinker {
     const matches = this.dictionary.matches(
       context.tokens,
       (match) =>
-        match.name.usual * contextFactor(context, match) >= MIN_CONSIDERED && isWhole(context, match),
+        match.name.prior * contextFactor(context, match) >= MIN_CANDIDATE_LIKELIHOOD &&
+        isWhole(context, match),
     );
     const ids = matches.map((_, index) => this.choose(matches, index));
     return matches.flatMap((match, index) => {
       const [id, { start }, { end }] = [ids[index], context.tokens[match.from], context.tokens[match.to - 1]];
       const likelihood = likelihoodOf(context, match, {
-        usual: match.name.usual,
+        prior: match.name.prior,
         factor: contextFactor(context, match),
         share: (match.name.meanings.get(id) ?? 0) / match.name.weight,
         coherence: Math.max(
@@ -135,9 +136,9 @@ export class EntityLinker {
 
   private addLabels(id: string, [label, ...aliases]: string[]): void {
     if (label === undefined) return;
-    const renown = 1 + (this.coherence?.renown(id) ?? 0);
+    const popularity = 1 + (this.coherence?.popularity(id) ?? 0);
     const add = (name: string, origin: Origin): void =>
-      this.dictionary.add(name, id, renown * WEIGHTS[origin], origin);
+      this.dictionary.add(name, id, popularity * WEIGHTS[origin], origin);
     add(label, Origin.Label);
     // "Springfield, Illinois" and "Up (film)" are written without what tells them apart.
     const [short] = label.replace(/^The (?=\S+ )/, '').split(/, | \(/);
@@ -163,19 +164,23 @@ export class EntityLinker {
 
   /** The meaning with the highest prior · 30^(its relatedness to the other names' meanings, by their priors). */
   private choose(matches: Match[], index: number): string {
-    const own = matches[index].name.likeliest;
+    const meanings = matches[index].name.likeliest;
     const { coherence } = this;
-    if (own.length === 1 || !coherence) return own[0][0];
-    const company = nearby(matches, index)
+    if (meanings.length === 1 || !coherence) return meanings[0][0];
+    const nearbyMeanings = nearby(matches, index)
       .filter(({ name }) => name !== matches[index].name)
       .map(({ name }) => name.likeliest);
-    const scores = own.map(([id, weight]) => {
-      if (weight * COHERENCE_FACTOR ** company.length < own[0][1]) return 0;
-      const support = company.map((others) =>
-        Math.max(...others.map(([other, theirs]) => (coherence.between(id, other) * theirs) / others[0][1])),
+    const scores = meanings.map(([id, weight]) => {
+      if (weight * COHERENCE_FACTOR ** nearbyMeanings.length < meanings[0][1]) return 0;
+      const support = nearbyMeanings.map((others) =>
+        Math.max(
+          ...others.map(
+            ([other, otherWeight]) => (coherence.between(id, other) * otherWeight) / others[0][1],
+          ),
+        ),
       );
       return weight * COHERENCE_FACTOR ** support.reduce((sum, part) => sum + part, 0);
     });
-    return own[scores.indexOf(Math.max(...scores))][0];
+    return meanings[scores.indexOf(Math.max(...scores))][0];
   }
 }

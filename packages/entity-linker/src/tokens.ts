@@ -43,15 +43,15 @@ export function tokensOf(text: string): Token[] {
 /** Whether a text's capitals mark names, as in a sentence. In a Title Case Headline, they mark nothing. */
 export function isSentenceCase(tokens: Token[]): boolean {
   let [long, lower] = [0, 0];
-  for (let at = 1; at < tokens.length; at++) {
-    if (tokens[at].key.length < 4) continue;
+  for (let index = 1; index < tokens.length; index++) {
+    if (tokens[index].key.length < 4) continue;
     long++;
-    if (tokens[at].shape === 'lower') lower++;
+    if (tokens[index].shape === 'lower') lower++;
   }
   return lower > 0 && 4 * lower >= long;
 }
 
 /** Whether a capital here could be only that of a sentence or a quotation. */
-export function startsSentence(text: string, tokens: Token[], at: number): boolean {
-  return at === 0 || /[.!?:|]|\s['"‘“]/.test(text.slice(tokens[at - 1].end, tokens[at].start));
+export function startsSentence(text: string, tokens: Token[], index: number): boolean {
+  return index === 0 || /[.!?:|]|\s['"‘“]/.test(text.slice(tokens[index - 1].end, tokens[index].start));
 }

@@ -3,7 +3,7 @@ import { chooseFastestVariant, type Variant } from './module';
 import { Workspace } from './workspace';
 
 /** Small whole numbers multiply exactly in any order, so the answer must match to the bit. */
-function multipliesRightly(): boolean {
+function multipliesCorrectly(): boolean {
   const size = 21;
   const workspace = new Workspace(1);
   const [a, b, c] = [7, 11, 1].map((period) =>
@@ -23,5 +23,5 @@ function multipliesRightly(): boolean {
  * The flags hold for the whole process, which is why no library call sets them unasked. Call it before any other work.
  */
 export function enableFastMath(): Variant {
-  return chooseFastestVariant(multipliesRightly);
+  return chooseFastestVariant(multipliesCorrectly);
 }

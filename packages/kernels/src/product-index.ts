@@ -12,22 +12,22 @@ export interface SearchOptions {
   cosine?: boolean;
 }
 
-/** Writes whole numbers up to ±`most`, with values ≈ scale · target. `error` is the length of what is lost. */
+/** Writes whole numbers up to ±`max`, with values ≈ scale · target. `error` is the length of what is lost. */
 function quantise(
   values: Float32Array,
   target: Int8Array | Int16Array,
-  most: number,
+  max: number,
 ): Record<'scale' | 'error' | 'length', number> {
   let largest = 0;
-  for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
-  const [scale, factor] = [largest / most, largest > 0 ? most / largest : 0];
+  for (let index = 0; index < values.length; index++) largest = Math.max(largest, Math.abs(values[index]));
+  const [scale, factor] = [largest / max, largest > 0 ? max / largest : 0];
   let [lost, squares] = [0, 0];
-  for (let at = 0; at < values.length; at++) {
-    const whole = Math.floor(values[at] * factor + 0.5);
-    const error = values[at] - whole * scale;
-    target[at] = whole;
+  for (let index = 0; index < values.length; index++) {
+    const whole = Math.floor(values[index] * factor + 0.5);
+    const error = values[index] - whole * scale;
+    target[index] = whole;
     lost += error * error;
-    squares += values[at] * values[at];
+    squares += values[index] * values[index];
   }
   const length = Math.sqrt(squares);
   return { scale, error: Math.sqrt(lost) + ROUNDING * length, length };
@@ -45,7 +45,7 @@ export class ProductIndex {
   private terms!: Float32Array;
   private bounds!: Float32Array;
 
-  /** It keeps `vectors`, and does not copy them. */
+  /** Keeps a reference to `vectors`, without copying them. */
   constructor(
     private vectors: Vectors,
     threads?: number,
@@ -99,11 +99,11 @@ export class ProductIndex {
     );
 
     const [rows, scores]: number[][] = [[], []];
-    let least = -Infinity;
+    let min = -Infinity;
     for (let row = 0, end = vectors.rows; row < end; row++) {
-      if (bounds[row] <= least || isEligible?.(row) === false) continue;
+      if (bounds[row] <= min || isEligible?.(row) === false) continue;
       const score = dot(query, rowOf(vectors, row)) / ((cosine && terms[3 * row + 2]) || 1);
-      if (score <= least) continue;
+      if (score <= min) continue;
       let place = Math.min(count - 1, rows.length);
       for (; place > 0 && scores[place - 1] < score; place--) {
         rows[place] = rows[place - 1];
@@ -111,7 +111,7 @@ export class ProductIndex {
       }
       rows[place] = row;
       scores[place] = score;
-      if (rows.length === count) least = scores[count - 1];
+      if (rows.length === count) min = scores[count - 1];
     }
     return { rows, scores };
   }

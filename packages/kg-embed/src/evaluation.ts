@@ -18,13 +18,13 @@ export interface TripleColumns {
 
 /** The target's rank from 1, among entities other than the true answers. Ties get the mean of their ranks. */
 export function filteredRank(distances: Float32Array, target: number, answers: Iterable<number>): number {
-  const own = distances[target];
+  const targetDistance = distances[target];
   for (const answer of answers) distances[answer] = Infinity;
   distances[target] = Infinity;
   let [nearer, tied] = [0, 0];
   for (let entity = 0; entity < distances.length; entity++) {
-    if (distances[entity] < own) nearer++;
-    else if (distances[entity] === own) tied++;
+    if (distances[entity] < targetDistance) nearer++;
+    else if (distances[entity] === targetDistance) tied++;
   }
   return 1 + nearer + tied / 2;
 }

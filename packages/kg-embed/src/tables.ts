@@ -69,7 +69,7 @@ export interface TableSizes {
   entities: number;
   relations: number;
   lanes: number;
-  /** The most that one lane meets in one round. */
+  /** The maximum number of triples for one lane in one round. */
   triplesPerRound: number;
   negativesPerRound: number;
 }

@@ -30,7 +30,7 @@ function sampleRanks(total: number, size: number, random: Random): Int32Array {
     while (place > 0 && chosen[place - 1] > rank) place--;
     if (place > 0 && chosen[place - 1] === rank) chosen[count] = limit;
     else {
-      for (let at = count; at > place; at--) chosen[at] = chosen[at - 1];
+      for (let index = count; index > place; index--) chosen[index] = chosen[index - 1];
       chosen[place] = rank;
     }
   }
@@ -40,8 +40,8 @@ function sampleRanks(total: number, size: number, random: Random): Int32Array {
 function sortedDistinct(values: Iterable<number>): Int32Array {
   const sorted = new Int32Array(values).sort();
   let count = 0;
-  for (let at = 0; at < sorted.length; at++)
-    if (at === 0 || sorted[at] !== sorted[at - 1]) sorted[count++] = sorted[at];
+  for (let index = 0; index < sorted.length; index++)
+    if (index === 0 || sorted[index] !== sorted[index - 1]) sorted[count++] = sorted[index];
   return sorted.subarray(0, count);
 }
 
@@ -56,14 +56,19 @@ export function tripleSets(graph: Graph, entities: Iterable<number>, options: Tr
   for (let hop = 0, from = entities; hop < hops; from = sets[hop++].tails) {
     const frontier = sortedDistinct(from);
     let total = 0;
-    for (let at = 0; at < frontier.length; at++) total += offsets[frontier[at] + 1] - offsets[frontier[at]];
+    for (let index = 0; index < frontier.length; index++)
+      total += offsets[frontier[index] + 1] - offsets[frontier[index]];
     const ranks = sampleRanks(total, size, new Random(seed, hop, total));
     const [heads, relations, tails] = [ranks.slice(), ranks.slice(), ranks.slice()];
-    for (let index = 0, at = 0, passed = 0; index < ranks.length; index++) {
-      for (; ranks[index] - passed >= offsets[frontier[at] + 1] - offsets[frontier[at]]; at++)
-        passed += offsets[frontier[at] + 1] - offsets[frontier[at]];
-      const edge = offsets[frontier[at]] + ranks[index] - passed;
-      heads[index] = frontier[at];
+    for (let index = 0, position = 0, passed = 0; index < ranks.length; index++) {
+      for (
+        ;
+        ranks[index] - passed >= offsets[frontier[position] + 1] - offsets[frontier[position]];
+        position++
+      )
+        passed += offsets[frontier[position] + 1] - offsets[frontier[position]];
+      const edge = offsets[frontier[position]] + ranks[index] - passed;
+      heads[index] = frontier[position];
       relations[index] = graph.relations[edge];
       tails[index] = graph.tails[edge];
     }

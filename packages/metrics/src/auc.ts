@@ -13,9 +13,9 @@ const FEW_CLICKS = 16;
 
 function winsBySorting(labels: Labels, scores: Scores, from: number, to: number, clicks: number): number {
   const [clicked, others] = [new Float64Array(clicks), new Float64Array(to - from - clicks)];
-  for (let at = from, seen = 0; at < to; at++) {
-    if (labels[at]) clicked[seen++] = scores[at];
-    else others[at - from - seen] = scores[at];
+  for (let index = from, seen = 0; index < to; index++) {
+    if (labels[index]) clicked[seen++] = scores[index];
+    else others[index - from - seen] = scores[index];
   }
   others.sort();
   let [below, notAbove, wins] = [0, 0, 0];
@@ -32,15 +32,15 @@ function winsByPairs(labels: Labels, scores: Scores, from: number, to: number): 
   for (let click = from; click < to; click++) {
     if (!labels[click]) continue;
     const score = scores[click];
-    for (let at = from; at < to; at++)
-      if (!labels[at]) halves += Number(score > scores[at]) + Number(score >= scores[at]);
+    for (let index = from; index < to; index++)
+      if (!labels[index]) halves += Number(score > scores[index]) + Number(score >= scores[index]);
   }
   return halves / 2;
 }
 
 function aucWithin(labels: Labels, scores: Scores, from: number, to: number): number {
   let clicks = 0;
-  for (let at = from; at < to; at++) clicks += labels[at];
+  for (let index = from; index < to; index++) clicks += labels[index];
   const wins =
     clicks > FEW_CLICKS
       ? winsBySorting(labels, scores, from, to, clicks)
@@ -81,14 +81,14 @@ function countBelow(sorted: Float64Array, score: number): number {
 export function pooledAucByImpression(input: OutcomesInput): Float64Array {
   const { offsets, labels, scores } = toOutcomes(input);
   const all = Float64Array.from(scores);
-  const [others, clicked] = [0, 1].map((label) => all.filter((_, at) => labels[at] === label).sort());
+  const [others, clicked] = [0, 1].map((label) => all.filter((_, index) => labels[index] === label).sort());
   const pooled = aucWithin(labels, scores, 0, labels.length);
   return eachImpression(offsets, (from, to) => {
     let influence = 0;
-    for (let at = from; at < to; at++) {
-      influence += labels[at]
-        ? (countBelow(others, scores[at]) / others.length - pooled) / clicked.length
-        : (1 - countBelow(clicked, scores[at]) / clicked.length - pooled) / others.length;
+    for (let index = from; index < to; index++) {
+      influence += labels[index]
+        ? (countBelow(others, scores[index]) / others.length - pooled) / clicked.length
+        : (1 - countBelow(clicked, scores[index]) / clicked.length - pooled) / others.length;
     }
     return pooled + (offsets.length - 1) * influence;
   });

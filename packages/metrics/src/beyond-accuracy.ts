@@ -6,13 +6,14 @@ export type Recommended = readonly ArrayLike<number>[];
 
 function checkArticles(lists: Recommended, catalogueSize: number): void {
   for (const list of lists)
-    for (let at = 0; at < list.length; at++) checkInteger('An article', list[at], 0, catalogueSize - 1);
+    for (let index = 0; index < list.length; index++)
+      checkInteger('An article', list[index], 0, catalogueSize - 1);
 }
 
 function exposuresOf(lists: Recommended, catalogueSize: number): Float64Array {
   checkArticles(lists, checkInteger('catalogueSize', catalogueSize));
   const exposures = new Float64Array(catalogueSize);
-  for (const list of lists) for (let at = 0; at < list.length; at++) exposures[list[at]]++;
+  for (const list of lists) for (let index = 0; index < list.length; index++) exposures[list[index]]++;
   return exposures;
 }
 

@@ -30,15 +30,15 @@ export type BootstrapOptions = z.input<typeof bootstrapOptions>;
 /** More readers are drawn in this many random groups, which gives the same spread in bounded time. */
 const MAX_GROUPS = 2000;
 /** Beyond this, Student's t is the normal distribution. */
-const MAX_FREEDOM = 10_000;
+const MAX_DEGREES_OF_FREEDOM = 10_000;
 
 /** A source of noise in a mean. */
-interface Noise {
+interface VarianceComponent {
   variance: number;
   freedom: number;
 }
 
-function noiseOfSeeds(means: number[]): Noise[] {
+function seedVariance(means: number[]): VarianceComponent[] {
   const count = means.length;
   return count > 1 ? [{ variance: jStat.variance(means, true) / count, freedom: count - 1 }] : [];
 }
@@ -64,29 +64,29 @@ export class ReaderBootstrap {
     this.groups = Math.min(MAX_GROUPS, index.size);
     this.groupOf = numbers.map((reader) => places[reader] % this.groups);
     this.draws = new Uint16Array(resamples * this.groups);
-    for (let at = 0; at < this.draws.length; at++) this.draws[at] = random.below(this.groups);
+    for (let index = 0; index < this.draws.length; index++) this.draws[index] = random.below(this.groups);
   }
 
   /** The mean over impressions and seeds. The interval covers the noise of both. */
   interval(values: Values): Interval {
     const runs = this.runsOf(values);
-    const { mean, low, high } = this.estimate(averageOf(runs), noiseOfSeeds(runs.map(meanOfDefined)));
+    const { mean, low, high } = this.estimate(averageOf(runs), seedVariance(runs.map(meanOfDefined)));
     return { mean, low, high };
   }
 
   /** `values` less `others`, on the impressions where both are defined. Equally many seeds are paired in order. */
   difference(values: Values, others: Values): Difference {
     const sides = [this.runsOf(values), this.runsOf(others)];
-    const [own, other] = sides.map(averageOf);
-    const gaps = own.map((value, at) => value - other[at]);
+    const [averages, other] = sides.map(averageOf);
+    const gaps = averages.map((value, index) => value - other[index]);
     const [left, right] = sides.map((runs) =>
-      runs.map((run) => meanOfDefined(gaps.map((gap, at) => (Number.isNaN(gap) ? NaN : run[at])))),
+      runs.map((run) => meanOfDefined(gaps.map((gap, index) => (Number.isNaN(gap) ? NaN : run[index])))),
     );
     return this.estimate(
       gaps,
       left.length === right.length
-        ? noiseOfSeeds(left.map((mean, seed) => mean - right[seed]))
-        : [left, right].flatMap(noiseOfSeeds),
+        ? seedVariance(left.map((mean, seed) => mean - right[seed]))
+        : [left, right].flatMap(seedVariance),
     );
   }
 
@@ -108,9 +108,9 @@ export class ReaderBootstrap {
     });
     const means = new Float64Array(this.resamples).map((_, resample) => {
       let [sum, count] = [0, 0];
-      for (let at = resample * groups, end = at + groups; at < end; at++) {
-        sum += sums[draws[at]];
-        count += counts[draws[at]];
+      for (let index = resample * groups, end = index + groups; index < end; index++) {
+        sum += sums[draws[index]];
+        count += counts[draws[index]];
       }
       return sum / count;
     });
@@ -118,25 +118,25 @@ export class ReaderBootstrap {
   }
 
   /** A percentile interval, stretched to Student's t on the variance of readers and seeds together. */
-  private estimate(values: Float64Array, ofSeeds: Noise[]): Difference {
+  private estimate(values: Float64Array, ofSeeds: VarianceComponent[]): Difference {
     const mean = meanOfDefined(values);
     const { means, filled } = this.resample(values);
     if (filled < 2) return { mean, low: NaN, high: NaN, pValue: NaN };
     const spread = jStat.stdev([...means]);
     const noises = [{ variance: (spread ** 2 * filled) / (filled - 1), freedom: filled - 1 }, ...ofSeeds];
     const error = Math.sqrt(jStat.sum(noises.map(({ variance }) => variance)));
-    // Anything smaller is rounding.
-    const isNothing = (size: number): boolean => size <= 1e-12 * Math.abs(mean);
-    if (isNothing(error)) return { mean, low: mean, high: mean, pValue: Number(mean === 0) };
+    // Anything smaller is rounding error.
+    const isNegligible = (size: number): boolean => size <= 1e-12 * Math.abs(mean);
+    if (isNegligible(error)) return { mean, low: mean, high: mean, pValue: Number(mean === 0) };
     // Welch and Satterthwaite's degrees of freedom.
     const freedom = Math.min(
-      MAX_FREEDOM,
+      MAX_DEGREES_OF_FREEDOM,
       error ** 4 / jStat.sum(noises.map((noise) => noise.variance ** 2 / noise.freedom)),
     );
     const tail = (1 - this.level) / 2;
     const [low, high] = [tail, 1 - tail].map((share) => {
       const percentile = means[Math.round(share * (means.length - 1))];
-      const skew = isNothing(spread) ? 1 : (percentile - mean) / (jStat.normal.inv(share, 0, 1) * spread);
+      const skew = isNegligible(spread) ? 1 : (percentile - mean) / (jStat.normal.inv(share, 0, 1) * spread);
       return mean + skew * jStat.studentt.inv(share, freedom) * error;
     });
     return { mean, low, high, pValue: 2 * jStat.studentt.cdf(-Math.abs(mean) / error, freedom) };
@@ -145,20 +145,20 @@ export class ReaderBootstrap {
 
 function averageOf(runs: ArrayLike<number>[]): Float64Array {
   const sums = new Float64Array(runs[0].length);
-  for (const run of runs) for (let at = 0; at < sums.length; at++) sums[at] += run[at];
+  for (const run of runs) for (let index = 0; index < sums.length; index++) sums[index] += run[index];
   return sums.map((sum) => sum / runs.length);
 }
 
 /** Holm's correction: if each is judged against 0.05, the chance of any false finding is at most 0.05. NaN stays NaN. */
 export function holm(pValues: readonly number[]): number[] {
   const order = [...pValues.keys()]
-    .filter((at) => !Number.isNaN(pValues[at]))
+    .filter((index) => !Number.isNaN(pValues[index]))
     .sort((left, right) => pValues[left] - pValues[right]);
   const corrected = [...pValues];
   let highest = 0;
-  order.forEach((at, place) => {
-    highest = Math.max(highest, (order.length - place) * checkNumber('A p-value', pValues[at], 0, 1));
-    corrected[at] = Math.min(1, highest);
+  order.forEach((index, place) => {
+    highest = Math.max(highest, (order.length - place) * checkNumber('A p-value', pValues[index], 0, 1));
+    corrected[index] = Math.min(1, highest);
   });
   return corrected;
 }

@@ -32,11 +32,11 @@ export function fitCalibration(
   checkOutcomes(labels, scores);
   const count = labels.length;
   let [clicks, mean, variance] = [0, 0, 0];
-  for (let at = 0; at < count; at++) {
-    clicks += labels[at];
-    mean += scores[at] / count;
+  for (let index = 0; index < count; index++) {
+    clicks += labels[index];
+    mean += scores[index] / count;
   }
-  for (let at = 0; at < count; at++) variance += (scores[at] - mean) ** 2 / count;
+  for (let index = 0; index < count; index++) variance += (scores[index] - mean) ** 2 / count;
   // Equal scores leave only rounding in the variance.
   const sharpness = variance > 1e-18 * mean ** 2 ? variance ** -0.5 : 0;
   const weights = balanced ? [0.5 / (count - clicks), 0.5 / clicks] : [1 / count, 1 / count];
@@ -44,11 +44,11 @@ export function fitCalibration(
   let [slope, bias] = [0, balanced ? 0 : Math.log((clicks + 1) / (count - clicks + 1))];
   for (let step = 0; step < MAX_STEPS; step++) {
     let [bySlope, byBias, slopeCurve, crossCurve, biasCurve] = [RIDGE * slope, RIDGE * bias, RIDGE, 0, RIDGE];
-    for (let at = 0; at < count; at++) {
-      const x = (scores[at] - mean) * sharpness;
+    for (let index = 0; index < count; index++) {
+      const x = (scores[index] - mean) * sharpness;
       const chance = sigmoid(slope * x + bias);
-      const error = weights[labels[at]] * (chance - labels[at]);
-      const curve = weights[labels[at]] * chance * (1 - chance);
+      const error = weights[labels[index]] * (chance - labels[index]);
+      const curve = weights[labels[index]] * chance * (1 - chance);
       bySlope += error * x;
       byBias += error;
       slopeCurve += curve * x * x;

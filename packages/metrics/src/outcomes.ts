@@ -65,9 +65,9 @@ export function eachImpression(
 /** NaN marks an impression for which a metric is not defined. */
 export function meanOfDefined(values: ArrayLike<number>): number {
   let [sum, count] = [0, 0];
-  for (let at = 0; at < values.length; at++) {
-    if (Number.isNaN(values[at])) continue;
-    sum += values[at];
+  for (let index = 0; index < values.length; index++) {
+    if (Number.isNaN(values[index])) continue;
+    sum += values[index];
     count++;
   }
   return sum / count;

@@ -9,10 +9,10 @@ const binOptions = z.strictObject({ bins: z.int().min(1).max(1_000_000).default(
 
 function checkProbabilities(labels: Labels, probabilities: ArrayLike<number>): void {
   checkOutcomes(labels, probabilities);
-  for (let at = 0; at < labels.length; at++) {
-    if (probabilities[at] < 0 || probabilities[at] > 1) {
+  for (let index = 0; index < labels.length; index++) {
+    if (probabilities[index] < 0 || probabilities[index] > 1) {
       throw new InputError(
-        `Probability ${at} is ${probabilities[at]}. Turn scores into probabilities with fitCalibration.`,
+        `Probability ${index} is ${probabilities[index]}. Turn scores into probabilities with fitCalibration.`,
       );
     }
   }
@@ -22,8 +22,10 @@ function checkProbabilities(labels: Labels, probabilities: ArrayLike<number>): v
 export function logLoss(labels: Labels, probabilities: ArrayLike<number>): number {
   checkProbabilities(labels, probabilities);
   let sum = 0;
-  for (let at = 0; at < labels.length; at++)
-    sum -= Math.log(Math.max(MIN_PROBABILITY, labels[at] ? probabilities[at] : 1 - probabilities[at]));
+  for (let index = 0; index < labels.length; index++)
+    sum -= Math.log(
+      Math.max(MIN_PROBABILITY, labels[index] ? probabilities[index] : 1 - probabilities[index]),
+    );
   return sum / labels.length;
 }
 
@@ -35,13 +37,13 @@ export function balancedAccuracy(
 ): number {
   const { seed } = parseOptions('', seedOptions, options);
   checkProbabilities(labels, probabilities);
-  const groups = [0, 1].map((label) => range(labels.length).filter((at) => labels[at] === label));
+  const groups = [0, 1].map((label) => range(labels.length).filter((index) => labels[index] === label));
   const size = Math.min(groups[0].length, groups[1].length);
   const random = new Random(seed);
   let right = 0;
   for (const group of groups)
-    for (const at of random.shuffle(group).subarray(0, size))
-      right += Number(Number(probabilities[at] > 0.5) === labels[at]);
+    for (const index of random.shuffle(group).subarray(0, size))
+      right += Number(Number(probabilities[index] > 0.5) === labels[index]);
   return right / (2 * size);
 }
 
@@ -54,7 +56,7 @@ export function calibrationError(
   const { bins } = parseOptions('', binOptions, options);
   checkProbabilities(labels, probabilities);
   const gaps = new Float64Array(bins);
-  for (let at = 0; at < labels.length; at++)
-    gaps[Math.max(0, Math.ceil(probabilities[at] * bins) - 1)] += labels[at] - probabilities[at];
+  for (let index = 0; index < labels.length; index++)
+    gaps[Math.max(0, Math.ceil(probabilities[index] * bins) - 1)] += labels[index] - probabilities[index];
   return gaps.reduce((sum, gap) => sum + Math.abs(gap), 0) / labels.length;
 }

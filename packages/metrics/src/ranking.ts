@@ -15,7 +15,7 @@ type RankMetric = (clicks: number[], candidates: number) => number;
 
 function sumOf(clicks: number[], term: (rank: number, place: number) => number): number {
   let sum = 0;
-  for (let at = 0; at < clicks.length; at++) sum += term(clicks[at], at + 1);
+  for (let index = 0; index < clicks.length; index++) sum += term(clicks[index], index + 1);
   return sum;
 }
 
@@ -63,7 +63,7 @@ function measure<Name extends string>(
   for (let impression = 0; impression + 1 < offsets.length; impression++) {
     const [from, to] = [offsets[impression], offsets[impression + 1]];
     const clicks: number[] = [];
-    for (let at = from; at < to; at++) if (labels[at]) clicks.push(ranks[at]);
+    for (let index = from; index < to; index++) if (labels[index]) clicks.push(ranks[index]);
     if (clicks.length === 0) continue;
     if (clicks.length > 1) clicks.sort((left, right) => left - right);
     for (const { metric, values } of columns) values[impression] = metric(clicks, to - from);
@@ -109,12 +109,12 @@ export function meanAveragePrecision(input: OutcomesInput): number {
   const ranks = rankCandidates(offsets, scores, 1);
   const order = new Int32Array(ranks.length);
   const averagePrecision = (from: number, to: number): number => {
-    for (let at = from; at < to; at++) order[from + ranks[at] - 1] = at;
+    for (let index = from; index < to; index++) order[from + ranks[index] - 1] = index;
     let [clicks, counted, sum] = [0, 0, 0];
-    for (let at = from; at < to; at++) {
-      clicks += labels[order[at]];
-      if (at + 1 < to && scores[order[at + 1]] === scores[order[at]]) continue;
-      sum += ((clicks - counted) * clicks) / (at + 1 - from);
+    for (let index = from; index < to; index++) {
+      clicks += labels[order[index]];
+      if (index + 1 < to && scores[order[index + 1]] === scores[order[index]]) continue;
+      sum += ((clicks - counted) * clicks) / (index + 1 - from);
       counted = clicks;
     }
     return sum / clicks;

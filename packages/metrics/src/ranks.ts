@@ -17,13 +17,13 @@ export function rankCandidates(offsets: ArrayLike<number>, scores: Scores, seed:
     for (let next = 0; order.length <= SHORT_LIST && next < order.length; next++) {
       const candidate = order[next];
       const score = scores[candidate];
-      let at = next;
-      for (; at > 0 && sorted[at - 1] < score; at--) {
-        sorted[at] = sorted[at - 1];
-        order[at] = order[at - 1];
+      let index = next;
+      for (; index > 0 && sorted[index - 1] < score; index--) {
+        sorted[index] = sorted[index - 1];
+        order[index] = order[index - 1];
       }
-      sorted[at] = score;
-      order[at] = candidate;
+      sorted[index] = score;
+      order[index] = candidate;
     }
     for (let rank = 0; rank < order.length; rank++) ranks[order[rank]] = rank + 1;
   }

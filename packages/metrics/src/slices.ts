@@ -9,13 +9,13 @@ export function slicesByHistory(
   lengths: ArrayLike<number>,
   bounds: readonly number[] = [0, 5, 20, 50],
 ): Record<string, Slice> {
-  if (!bounds.every((bound, at) => Number.isInteger(bound) && bound > (bounds[at - 1] ?? -1)))
+  if (!bounds.every((bound, index) => Number.isInteger(bound) && bound > (bounds[index - 1] ?? -1)))
     throw new InputError(`bounds must be whole numbers that rise from 0 or more, not ${bounds.join(', ')}.`);
   return Object.fromEntries(
-    [...bounds, Infinity].map((most, at) => {
-      const least = (bounds[at - 1] ?? -1) + 1;
-      const name = most === Infinity ? `${least}+` : most === least ? `${most}` : `${least}–${most}`;
-      return [name, Uint8Array.from(lengths, (length) => Number(length >= least && length <= most))];
+    [...bounds, Infinity].map((max, index) => {
+      const min = (bounds[index - 1] ?? -1) + 1;
+      const name = max === Infinity ? `${min}+` : max === min ? `${max}` : `${min}–${max}`;
+      return [name, Uint8Array.from(lengths, (length) => Number(length >= min && length <= max))];
     }),
   );
 }
@@ -29,7 +29,8 @@ export function slicesByClick(
     throw new InputError(`There are ${hasTrait.length} traits for ${labels.length} candidates.`);
   const [without, having] = [false, true].map((wanted) =>
     eachImpression(offsets, (from, to) => {
-      for (let at = from; at < to; at++) if (labels[at] && Boolean(hasTrait[at]) === wanted) return 1;
+      for (let index = from; index < to; index++)
+        if (labels[index] && Boolean(hasTrait[index]) === wanted) return 1;
       return 0;
     }),
   );

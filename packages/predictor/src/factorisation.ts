@@ -62,9 +62,9 @@ export class Factorisation {
   /** [pairs]: Σᵢ<ⱼ ⟨vᵢ, vⱼ⟩·xᵢ·xⱼ = ½ (|Σ xᵢ·vᵢ|² − Σ xᵢ²·|vᵢ|²) */
   interactions(embedded: Embedded[]): tf.Tensor1D {
     const total = embedded.map(({ sum }) => sum).reduce((left, right) => tf.add(left, right));
-    const own = embedded.map((field) =>
+    const selfInteractions = embedded.map((field) =>
       this.options.withinFields ? field.squares() : squaredLengths(field.sum),
     );
-    return tf.mul(tf.sub(rowDots(total, total), tf.sum(tf.concat(own, 1), 1)), 0.5);
+    return tf.mul(tf.sub(rowDots(total, total), tf.sum(tf.concat(selfInteractions, 1), 1)), 0.5);
   }
 }

@@ -20,9 +20,9 @@ import { z } from 'zod';
 import { checkPairs, type Pairs } from './predictor';
 
 export interface FieldInputs {
-  /** Of the user and article vectors. */
+  /** The dimensions of the user and article vectors. */
   dimensions: number;
-  /** Without it, those vectors are the only input. */
+  /** Without it, the user and article vectors are the only input. */
   words?: {
     /** A row for each article of the catalogue. A reader's is the sum over the clicks, and each is scaled to length 1. */
     tfIdf: SparseVectors;

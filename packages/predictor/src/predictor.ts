@@ -2,7 +2,7 @@ import { InputError, type Lists } from '@newsloom/core';
 import type { Mode, Trainable } from '@newsloom/layers';
 import * as tf from '@tensorflow/tfjs-core';
 
-/** Who and what the pairs are, for a predictor that reads more than their vectors. */
+/** The readers and articles behind the pairs, for a predictor that reads more than their vectors. */
 export interface Pairs extends Mode {
   /** Each reader's clicks, as rows of the catalogue. */
   histories?: Lists;

@@ -23,16 +23,16 @@ function crossed(user: WordField, article: WordField, wordCount: number): WordFi
   const profile = new Float32Array(wordCount);
   for (let reader = 0, pair = 0; reader < listCount(user); reader++) {
     const [from, to] = user.offsets.subarray(reader, reader + 2);
-    for (let at = from; at < to; at++) profile[user.values[at]] = user.weights[at];
+    for (let index = from; index < to; index++) profile[user.values[index]] = user.weights[index];
     for (; user.rowOfPair?.[pair] === reader; pair++) {
-      for (let at = article.offsets[pair]; at < article.offsets[pair + 1]; at++) {
-        if (profile[article.values[at]] === 0) continue;
-        shared.push(article.values[at]);
-        products.push(profile[article.values[at]] * article.weights[at]);
+      for (let index = article.offsets[pair]; index < article.offsets[pair + 1]; index++) {
+        if (profile[article.values[index]] === 0) continue;
+        shared.push(article.values[index]);
+        products.push(profile[article.values[index]] * article.weights[index]);
       }
       shared.endList();
     }
-    for (let at = from; at < to; at++) profile[user.values[at]] = 0;
+    for (let index = from; index < to; index++) profile[user.values[index]] = 0;
   }
   return { ...shared.build(), weights: Float32Array.from(products) };
 }

@@ -8,7 +8,7 @@ export function sharesOf({ components }: Definition, { alpha, beta }: Parameters
   ];
 }
 
-/** One score from each component's, which is NaN where it has nothing to say. `offsets` bound the requests. */
+/** One score from each component's, which is NaN without evidence. `offsets` bound the requests. */
 export function blend(
   definition: Definition,
   parameters: Parameters,
@@ -17,20 +17,21 @@ export function blend(
 ): Float32Array {
   const scores = new Float32Array(parts[0].length);
   sharesOf(definition, parameters).forEach((share, index) => {
-    const silence = definition.components[index].silence?.(parameters) ?? 0;
-    const own = parts[index].map((score) => (Number.isNaN(score) ? silence : score));
+    const fallbackScore = definition.components[index].fallbackScore?.(parameters) ?? 0;
+    const filled = parts[index].map((score) => (Number.isNaN(score) ? fallbackScore : score));
     for (let request = 1; request < offsets.length; request++) {
-      const values = own.subarray(offsets[request - 1], offsets[request]);
+      const values = filled.subarray(offsets[request - 1], offsets[request]);
       // Equation 21's min-max. Where all are equal, each is 0.
-      const [least, most] =
-        parts.length === 1 || definition.isRaw
+      const [min, max] =
+        parts.length === 1 || definition.skipsScaling
           ? [0, 1]
           : [
               values.reduce((a, b) => Math.min(a, b), Infinity),
               values.reduce((a, b) => Math.max(a, b), -Infinity),
             ];
       values.forEach(
-        (value, at) => (scores[offsets[request - 1] + at] += (share * (value - least)) / (most - least || 1)),
+        (value, index) =>
+          (scores[offsets[request - 1] + index] += (share * (value - min)) / (max - min || 1)),
       );
     }
   });

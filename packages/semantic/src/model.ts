@@ -117,7 +117,7 @@ export class SemanticModel {
     return model;
   }
 
-  /** The best articles first. One that the model has nothing to say about is left out. */
+  /** The best articles first. Articles for which the model has no evidence are left out. */
   async recommend(reader: PlainReader, options: RankOptions = {}): Promise<Ranked[]> {
     const { top, minScore, candidates } = parseOptions('', rankOptions, options);
     const read = new Set([reader.history, reader.liked, reader.disliked].flatMap((ids) => this.rowsOf(ids)));
@@ -126,11 +126,13 @@ export class SemanticModel {
       : [...range(this.rows.size)].filter((row) => !read.has(row));
     const requests = this.requestFor(reader, rows);
     const { scores, hasOpinion } = await this.recommender.scoreInDetail(requests);
-    const eligible = scores.map((score, at) => (hasOpinion[at] && score >= minScore ? score : -Infinity));
-    return topIndices(eligible, top).map((at) => ({
-      id: this.rows.ids[rows[at]],
-      score: scores[at],
-      reasons: this.recommender.explain(requests, 0, rows[at]).slice(0, MAX_REASONS),
+    const eligible = scores.map((score, index) =>
+      hasOpinion[index] && score >= minScore ? score : -Infinity,
+    );
+    return topIndices(eligible, top).map((index) => ({
+      id: this.rows.ids[rows[index]],
+      score: scores[index],
+      reasons: this.recommender.explain(requests, 0, rows[index]).slice(0, MAX_REASONS),
     }));
   }
 
@@ -139,7 +141,7 @@ export class SemanticModel {
     return this.recommend({ history: [id] }, options);
   }
 
-  /** All that is behind an article's score, the weightiest first. */
+  /** Every reason for an article's score, by falling weight. */
   explain(reader: PlainReader, id: string): Reason[] {
     return this.recommender.explain(this.requestFor(reader, []), 0, this.rowsOf([id])[0]);
   }

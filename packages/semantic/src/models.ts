@@ -10,8 +10,8 @@ export interface Definition {
   summary: string;
   /** With two, the score is α·first + (1 − α)·second. With three, α·first + β·second + (1 − α − β)·third. */
   components: Component[];
-  /** Equation 21 brings each to the range 0 to 1 within a request. Equation 41 does not. */
-  isRaw?: boolean;
+  /** Blends raw scores (equation 41), instead of scaling each component to [0, 1] within a request (equation 21). */
+  skipsScaling?: boolean;
 }
 
 const [cfIdfPlus, sfIdfPlus, pmi] = [
@@ -55,7 +55,7 @@ export const MODELS = {
   'bing-ss': {
     summary: 'The top pairs of entities and of synsets',
     components: [bing(true), synsetSimilarity(true)],
-    isRaw: true,
+    skipsScaling: true,
   },
   obsm: { summary: 'Distance and depth in the hierarchy', components: [ontologySimilarity] },
   sed: { summary: 'The shortest distance between entities', components: [shortestDistance] },

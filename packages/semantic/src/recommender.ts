@@ -25,7 +25,7 @@ import { semanticSettings, type SemanticOptions, type SemanticSettings } from '.
 import { checkNeed, Sources, type SourceData } from './sources/sources';
 
 /** Parameters are fitted on an even sample of this many validation impressions. */
-const MAX_FOR_FITTING = 1500;
+const MAX_FITTING_IMPRESSIONS = 1500;
 const REQUESTS_PER_SLICE = 32;
 const SHARES = [0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9];
 const NONE = new Int32Array();
@@ -36,7 +36,7 @@ export type TaggedRequests = Requests & { tags?: Lists };
 export type SemanticSnapshot = Omit<SourceData, 'catalogue'> & { parameters: Parameters };
 
 /** Tries each value of each parameter in turn, and keeps what does better. */
-async function ascend(
+async function coordinateAscent(
   start: Parameters,
   grid: Record<string, unknown[]>,
   aucOf: (parameters: Parameters) => Promise<number>,
@@ -56,7 +56,7 @@ async function ascend(
 
 /** One of the survey's models, on a catalogue's rows. */
 export class SemanticRecommender implements Recommender {
-  /** After `fit`, with the fitted values. */
+  /** The defaults and the given options; after `fit`, the fitted values. */
   parameters: Parameters;
   sources?: Sources;
   private readonly definition: Definition;
@@ -113,16 +113,16 @@ export class SemanticRecommender implements Recommender {
   ): Promise<{ scores: Float32Array; hasOpinion: Uint8Array }> {
     const parts: Float32Array[] = [];
     for (const scorer of this.built()) parts.push(await this.run(scorer, requests, controls));
-    const heard = parts.filter((_, index) => sharesOf(this.definition, this.parameters)[index] > 0);
+    const active = parts.filter((_, index) => sharesOf(this.definition, this.parameters)[index] > 0);
     return {
       scores: blend(this.definition, this.parameters, parts, requests.candidates.offsets),
-      hasOpinion: new Uint8Array(parts[0].length).map((_, at) =>
-        Number(heard.some((part) => !Number.isNaN(part[at]))),
+      hasOpinion: new Uint8Array(parts[0].length).map((_, index) =>
+        Number(active.some((part) => !Number.isNaN(part[index]))),
       ),
     };
   }
 
-  /** What is behind an article's score for one of the requests, the weightiest first. */
+  /** The reasons for an article's score in one of the requests, by falling weight. */
   explain(requests: TaggedRequests, request: number, article: number): Reason[] {
     const merged = new Map<string, Reason>();
     sharesOf(this.definition, this.parameters).forEach((share, index) => {
@@ -207,40 +207,43 @@ export class SemanticRecommender implements Recommender {
     const count = listCount(requests.candidates);
     await new Stage(title, count, controls).inSlices(count, REQUESTS_PER_SLICE, (from, to) => {
       for (let request = from; request < to; request++) {
-        const judge = scorer(this.readerAt(requests, request));
-        for (let at = offsets[request]; at < offsets[request + 1]; at++) scores[at] = judge(values[at]);
+        const scoreArticle = scorer(this.readerAt(requests, request));
+        for (let index = offsets[request]; index < offsets[request + 1]; index++)
+          scores[index] = scoreArticle(values[index]);
       }
     });
     return scores;
   }
 
-  /** Each component alone, and then their shares. */
+  /** Fits each component's parameters on its own, and then the blend's shares. */
   private async fitParameters(sources: Sources, whole: Impressions, controls: Controls): Promise<void> {
     const { definition } = this;
-    const log = selectImpressions(whole, evenSample(range(whole.ids.length), MAX_FOR_FITTING));
+    const log = selectImpressions(whole, evenSample(range(whole.ids.length), MAX_FITTING_IMPRESSIONS));
     const free = (grid: Record<string, unknown[]> = {}): Record<string, unknown[]> =>
       Object.fromEntries(
         Object.entries(grid).filter(
           ([key]) => !(key in this.settings.given) && (log.liked || !key.endsWith('like')),
         ),
       );
-    const aucOf = (own: Definition, parameters: Parameters, parts: Float32Array[]): number =>
-      meanAuc(outcomesOf(log, blend(own, parameters, parts, log.candidates.offsets)));
+    const aucOf = (candidate: Definition, parameters: Parameters, parts: Float32Array[]): number =>
+      meanAuc(outcomesOf(log, blend(candidate, parameters, parts, log.candidates.offsets)));
     const parts: Float32Array[] = [];
     for (const component of definition.components) {
       const scoresOf = async (parameters: Parameters): Promise<Float32Array> =>
         this.run(await component.build(sources, parameters), log, controls, 'Fitting');
       const alone = { ...definition, components: [component] };
-      this.parameters = await ascend(this.parameters, free(await component.grid?.(sources)), async (own) =>
-        aucOf(alone, own, [await scoresOf(own)]),
+      this.parameters = await coordinateAscent(
+        this.parameters,
+        free(await component.grid?.(sources)),
+        async (trial) => aucOf(alone, trial, [await scoresOf(trial)]),
       );
       if (definition.components.length > 1) parts.push(await scoresOf(this.parameters));
     }
     const shares = Object.fromEntries(
       ['alpha', 'beta'].filter((key) => key in this.parameters).map((key) => [key, SHARES]),
     );
-    this.parameters = await ascend(this.parameters, free(shares), async (own) =>
-      aucOf(definition, own, parts),
+    this.parameters = await coordinateAscent(this.parameters, free(shares), async (trial) =>
+      aucOf(definition, trial, parts),
     );
   }
 }

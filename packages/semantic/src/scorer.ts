@@ -7,13 +7,13 @@ export interface Reader {
   history: Int32Array;
   liked: Int32Array;
   disliked: Int32Array;
-  /** As concepts. */
+  /** The reader's tags, as concept indices. */
   tags: Int32Array;
   /** The number in the training log, or -1. */
   id: number;
 }
 
-/** One thing behind a score. A path leads from the reader's side to the article's. */
+/** One contribution to a score. A path leads from the reader's side to the article's. */
 export interface Reason {
   kind: 'concept' | 'synset' | 'path';
   ids: string[];
@@ -22,11 +22,11 @@ export interface Reason {
   weight: number;
 }
 
-/** Gives NaN where it has nothing to say. Given `reasons`, it adds its own. */
-export type Judge = (article: number, reasons?: Reason[]) => number;
+/** One reader's score for an article, or NaN without evidence. It appends its reasons to `reasons`, if given. */
+export type ArticleScorer = (article: number, reasons?: Reason[]) => number;
 
-/** A judge holds until the next is made. */
-export type Scorer = (reader: Reader) => Judge;
+/** Prepares one reader. The function that it returns is valid until the next call. */
+export type Scorer = (reader: Reader) => ArticleScorer;
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- each component declares its own in `defaults`
 export type Parameters = Record<string, any>;
@@ -39,8 +39,8 @@ export interface Component {
   choices?: Record<string, readonly string[]>;
   /** What is tried on validation data, one parameter after another. */
   grid?(sources: Sources): Promise<Record<string, unknown[]>> | Record<string, unknown[]>;
-  /** The score where it has nothing to say. Default 0. */
-  silence?(parameters: Parameters): number;
+  /** Replaces a NaN score. Default 0. */
+  fallbackScore?(parameters: Parameters): number;
   build(sources: Sources, parameters: Parameters): Promise<Scorer>;
 }
 

@@ -7,9 +7,9 @@ const SHORT_TEXT = 32;
 function sortRange(words: Int32Array, from: number, to: number): void {
   if (to - from > SHORT_TEXT) words.subarray(from, to).sort();
   else
-    for (let at = from + 1; at < to; at++) {
-      const word = words[at];
-      let place = at;
+    for (let index = from + 1; index < to; index++) {
+      const word = words[index];
+      let place = index;
       for (; place > from && words[place - 1] > word; place--) words[place] = words[place - 1];
       words[place] = word;
     }
@@ -19,10 +19,10 @@ function sortRange(words: Int32Array, from: number, to: number): void {
 function countTerms({ offsets, values: words }: Lists): SparseVectors {
   const counts = new Float32Array(words.length);
   let entries = 0;
-  for (let text = 1, at = 0; text < offsets.length; text++) {
-    sortRange(words, at, offsets[text]);
-    for (let previous = -1; at < offsets[text]; at++) {
-      if (words[at] !== previous) previous = words[entries++] = words[at];
+  for (let text = 1, index = 0; text < offsets.length; text++) {
+    sortRange(words, index, offsets[text]);
+    for (let previous = -1; index < offsets[text]; index++) {
+      if (words[index] !== previous) previous = words[entries++] = words[index];
       counts[entries - 1]++;
     }
     offsets[text] = entries;
@@ -57,7 +57,7 @@ export class TfIdf {
     const { words, encoded } = await buildVocabulary(texts, options.minCount ?? 1, options);
     const frequencies = new Float32Array(words.size);
     const counts = countTerms(encoded);
-    for (let at = 0; at < counts.values.length; at++) frequencies[counts.values[at]]++;
+    for (let index = 0; index < counts.values.length; index++) frequencies[counts.values[index]]++;
     const idf = frequencies.map((frequency) => 1 + Math.log((1 + texts.length) / (1 + frequency)));
     return { model: new TfIdf(words, idf, { tokenizer: options.tokenizer }), counts };
   }
@@ -85,10 +85,10 @@ export class TfIdf {
     const idf = this.idf.map((value) => value ** power);
     for (let text = 0; text < listCount(counts); text++) {
       let squares = 0;
-      for (let at = offsets[text]; at < offsets[text + 1]; at++)
-        squares += (weights[at] *= idf[values[at]]) ** 2;
+      for (let index = offsets[text]; index < offsets[text + 1]; index++)
+        squares += (weights[index] *= idf[values[index]]) ** 2;
       const length = Math.sqrt(squares);
-      for (let at = offsets[text]; at < offsets[text + 1]; at++) weights[at] /= length;
+      for (let index = offsets[text]; index < offsets[text + 1]; index++) weights[index] /= length;
     }
     return { offsets, values, weights };
   }

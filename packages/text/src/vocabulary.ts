@@ -76,8 +76,8 @@ export async function buildVocabulary(
   const seen = new IdIndex();
   const all = await encodeWith(texts, (word) => seen.add(word), options);
   const counts = new Int32Array(seen.size);
-  for (let at = 0; at < all.values.length; at++) counts[all.values[at]]++;
-  const highest = counts.reduce((most, count) => Math.max(most, count), 0);
+  for (let index = 0; index < all.values.length; index++) counts[all.values[index]]++;
+  const highest = counts.reduce((max, count) => Math.max(max, count), 0);
   const rarities = counts.map((count) => (count >= minCount ? highest - count : -1));
   const kept = groupByKey(rarities, highest).values;
   const renumbered = new Int32Array(seen.size).fill(-1);

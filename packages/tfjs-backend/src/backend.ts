@@ -23,7 +23,7 @@ export class SimdBackend extends MathBackendCPU {
   readonly walker: Walker = new Walker(this.workspace);
   /** Fills freed memory with NaN, so that a use after free shows. For tests. */
   poisonsFreedMemory: boolean = false;
-  /** Told of each call that falls to a stock kernel, which can be 100 times slower. */
+  /** Called for each op that falls to a stock kernel, which can be 100 times slower. */
   onStockKernel?: (name: string, inputs: TensorInfo[]) => void;
   private readonly owned: WeakMap<object, Values> = new WeakMap();
 

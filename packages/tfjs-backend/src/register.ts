@@ -23,10 +23,10 @@ function register(): void {
   // The lowest priority, so that importing this never changes which backend a caller gets.
   tf.registerBackend(SIMD, () => new SimdBackend(), 0);
   for (const { kernelName, kernelFunc: stock } of tf.getKernelsForBackend('cpu')) {
-    const own = KERNELS[kernelName];
+    const fastKernel = KERNELS[kernelName];
     const kernelFunc: tf.KernelFunc = (call) => {
       const backend = call.backend as SimdBackend;
-      const result = own?.(backend, call.inputs as never, call.attrs as never);
+      const result = fastKernel?.(backend, call.inputs as never, call.attrs as never);
       if (!result && !FREE_KERNELS.has(kernelName))
         backend.onStockKernel?.(kernelName, Object.values(call.inputs ?? {}) as tf.TensorInfo[]);
       return result ?? backend.adopt(stock(call));

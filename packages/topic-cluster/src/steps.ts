@@ -13,7 +13,7 @@ import { Umap, type UmapOptions } from './umap/umap';
 
 /** Top2Vec's settings. */
 const TOPIC_UMAP = { dimensions: 5, neighbours: 15, metric: 'cosine' } as const;
-const LARGEST_TOPIC_SHARE = 0.6;
+const MAX_TOPIC_SHARE = 0.6;
 
 export function umapReducer(options: UmapOptions = {}): Reducer {
   return async (vectors, controls) =>
@@ -55,7 +55,7 @@ export function hdbscanClusterer(options: HdbscanOptions = {}): Clusterer {
 export function topicClusterer(minClusterSize: number, minSamples?: number): Clusterer {
   return async (points, controls) => {
     if (points.rows < 2 * minClusterSize) return new Int32Array(points.rows);
-    const maxClusterSize = Math.ceil(Math.max(LARGEST_TOPIC_SHARE * points.rows, 50 * minClusterSize));
+    const maxClusterSize = Math.ceil(Math.max(MAX_TOPIC_SHARE * points.rows, 50 * minClusterSize));
     return hdbscanClusterer({ minClusterSize, minSamples, maxClusterSize })(points, controls);
   };
 }

@@ -80,7 +80,7 @@ async function findCentroids(vectors: Vectors, options: TopicOptions): Promise<V
       throw new InputError(`The clusterer gave ${found.length} labels for ${unit.rows} points.`);
     if (found.some((label) => label >= 0)) labels = found;
   }
-  return meanRows(unit, groupByKey(labels, labels.reduce((most, label) => Math.max(most, label)) + 1));
+  return meanRows(unit, groupByKey(labels, labels.reduce((max, label) => Math.max(max, label)) + 1));
 }
 
 /** Topics as the dense areas among texts' vectors, after Top2Vec (Angelov, 2020). Topic 0 is the largest. */

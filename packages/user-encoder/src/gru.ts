@@ -48,13 +48,13 @@ export class GruEncoder extends Part<z.output<typeof gruOptions>> implements Use
   encode(readers: Readers): tf.Tensor2D {
     const { histories } = checkReaders(readers, this.inputs);
     const count = listCount(histories);
-    const own = Array.from({ length: count }, (_, reader) => {
+    const readerRows = Array.from({ length: count }, (_, reader) => {
       const row = this.known.indexOf(readers.ids?.[reader] ?? -1);
       const isMasked = readers.training && this.random.next() < this.options.masking;
       return row < 0 || isMasked ? [] : [row];
     });
     return tf.tidy(() => {
-      const { rows, lists } = this.longTerm.select(toLists(own));
+      const { rows, lists } = this.longTerm.select(toLists(readerRows));
       const long = sumRows(rows, lists);
       if (this.options.longTerm === 'ini') return this.gru.apply(readers.vectors, histories, long);
       return tf.concat([long, this.gru.apply(readers.vectors, histories, tf.zeros([count, this.units]))], 1);

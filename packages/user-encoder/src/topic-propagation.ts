@@ -23,7 +23,7 @@ export interface TopicPropagationInputs extends ArticleSpace {
 export const topicPropagationOptions = z.strictObject({
   /** Equations 9 to 11. Without them, p is the plain mean. */
   attention: z.boolean().default(true),
-  /** Of Q and K, and at most those of the topics. */
+  /** The dimensions of Q and K, capped at those of the topics. */
   attentionDimensions: sizeOption.default(64),
   lstm: z.boolean().default(false),
   /** H in equation 16. */

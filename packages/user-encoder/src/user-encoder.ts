@@ -25,11 +25,11 @@ export interface Readers extends Mode {
 /** Clicked articles to a vector. */
 export interface UserEncoder extends Trainable {
   readonly dimensions: number;
-  /** It attends by the candidate, and so gives a vector for each candidate instead of each reader. */
+  /** Whether it uses the candidate as attention query, and so returns a vector for each candidate instead of each reader. */
   readonly usesCandidates?: boolean;
   /** [readers, dimensions]. A reader's vector does not depend on the others in the batch. */
   encode(readers: Readers): tf.Tensor2D;
-  /** A term of its own to add to the training loss, already weighted. */
+  /** An extra term for the training loss, already weighted. */
   penalty?(readers: Readers): tf.Scalar;
 }
 
@@ -67,7 +67,7 @@ export function checkCandidates({ candidates }: Readers, histories: Lists, dimen
     offsets.length !== readers + 1 ||
     offsets[0] !== 0 ||
     offsets[readers] !== vectors.shape[0] ||
-    offsets.some((offset, at) => offset < offsets[at - 1])
+    offsets.some((offset, index) => offset < offsets[index - 1])
   )
     throw new InputError(
       `candidates.offsets needs ${readers + 1} numbers that rise from 0 to ${vectors.shape[0]}.`,

@@ -87,7 +87,7 @@ function chooseClick(reader: Reader, shown: Story[], random: Random): number {
   return utilities.indexOf(Math.max(...utilities));
 }
 
-/** A newsroom of any size with planted tastes. It proves a mechanism or a speed, never accuracy. */
+/** A newsroom of any size with planted tastes. Use it to test mechanisms and speed, not to measure accuracy. */
 export function generateNewsroom(given: Partial<NewsroomOptions> = {}): Newsroom {
   const options = parseOptions('', newsroomOptions, given);
   const random = new Random(options.seed);

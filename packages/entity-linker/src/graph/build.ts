@@ -85,7 +85,7 @@ function sortedRows(triples: Triples): Int32Array {
     triples[3 * left + 2] - triples[3 * right + 2];
   return range(triples.length / 3)
     .sort(compare)
-    .filter((row, at, rows) => at === 0 || compare(row, rows[at - 1]) !== 0);
+    .filter((row, index, rows) => index === 0 || compare(row, rows[index - 1]) !== 0);
 }
 
 /** A gzip file may have several members. */
@@ -144,9 +144,9 @@ export async function buildGraph(
       idsOf('Q', frontier),
       (ids) => source.triples(ids, controls),
       (triples) => {
-        triples.forEach((number, at) => {
+        triples.forEach((number, index) => {
           found.push(number);
-          if (at % 3 < 2) (at % 3 === 0 ? heads : relations).add(number);
+          if (index % 3 < 2) (index % 3 === 0 ? heads : relations).add(number);
           else if (!reached.has(number)) {
             reached.add(number);
             next.push(number);

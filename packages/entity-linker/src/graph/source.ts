@@ -7,7 +7,7 @@ export type Triples = Int32Array;
 export type NameRow = [id: string, name: string, rank: number];
 
 export interface WikidataSource {
-  /** What sets its answers apart from another source's. */
+  /** Identifies the source in the keys of cached responses. */
   identity(): Promise<unknown>;
   /** How many ids it takes at once. */
   batchSize: number;

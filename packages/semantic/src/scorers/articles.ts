@@ -1,8 +1,8 @@
 // The candidate against each clicked article in turn: equations 24 to 26, 45 and 46.
 import { reasonOf, type Component, type Scorer } from '../scorer';
-import { Reach } from '../sources/reach';
+import { Reachability } from '../sources/reachability';
 import type { Space } from '../sources/space';
-import { Tally } from '../tally';
+import { SparseAccumulator } from '../sparse-accumulator';
 import { rowsAgainst, type Measure } from './pairs';
 import { countClicks } from './profiles';
 
@@ -13,7 +13,7 @@ const MAX_REACHED = 200;
 interface Table {
   candidate: ArrayLike<number>;
   clicked: number[];
-  at(i: number, j: number): number;
+  between(i: number, j: number): number;
 }
 
 interface Comparison {
@@ -23,7 +23,7 @@ interface Comparison {
   /** What `compare` gives for two articles with nothing between them. */
   unrelated: number;
   /** Undefined for two nodes with nothing between them. */
-  explain(own: number, other: number, value: number): { path: number[]; weight: number } | undefined;
+  explain(readerNode: number, other: number, value: number): { path: number[]; weight: number } | undefined;
 }
 
 /** Clicked articles without a node are left out. */
@@ -32,23 +32,25 @@ function overHistory(
   { measure, compare, unrelated, explain }: Comparison,
   aggregate: string,
 ): Scorer {
-  const profile = new Tally(space.size);
+  const profile = new SparseAccumulator(space.size);
   return (reader) => {
-    const own = countClicks(profile, space, { ...reader, tags: new Int32Array() }).nodes;
-    own.forEach((node, place) => profile.set(node, place));
+    const readerNodes = countClicks(profile, space, { ...reader, tags: new Int32Array() }).nodes;
+    readerNodes.forEach((node, place) => profile.set(node, place));
     const clicks = Array.from(reader.history, (article) => Array.from(space.counts(article).nodes)).filter(
       ({ length }) => length > 0,
     );
-    const rowOf = rowsAgainst(own, measure);
+    const rowOf = rowsAgainst(readerNodes, measure);
     return (article, reasons) => {
       const candidate = space.counts(article).nodes;
       if (candidate.length === 0 || clicks.length === 0) return NaN;
       const rows = Array.from(candidate, rowOf);
       const values = clicks.map((clicked) =>
-        compare({ candidate, clicked, at: (i, j) => rows[i][profile.values[clicked[j]]] }),
+        compare({ candidate, clicked, between: (i, j) => rows[i][profile.values[clicked[j]]] }),
       );
       for (let i = 0; reasons && i < rows.length; i++) {
-        for (const found of rows[i].flatMap((value, place) => explain(own[place], candidate[i], value) ?? []))
+        for (const found of rows[i].flatMap(
+          (value, place) => explain(readerNodes[place], candidate[i], value) ?? [],
+        ))
           reasons.push(reasonOf(space, found.path, found.weight));
       }
       const best = Math.max(...values);
@@ -68,16 +70,20 @@ function neighbourhoods(
   { graph }: Space,
   hops: number,
   costOf?: (from: number, to: number) => number,
-): Reach {
-  return new Reach({ offsets: graph.offsets, values: graph.tails }, { hops, nodes: MAX_REACHED }, costOf);
+): Reachability {
+  return new Reachability(
+    { offsets: graph.offsets, values: graph.tails },
+    { hops, nodes: MAX_REACHED },
+    costOf,
+  );
 }
 
 /** |N(a) ∩ N(b)|, where N is a node and its neighbours. */
-function sharedNeighbours(near: Reach): Measure {
+function sharedNeighbours(near: Reachability): Measure {
   return (node) => {
     near.mark(node);
     return (other) =>
-      near.from(other).nodes.reduce((shared, neighbour) => shared + Number(near.placeOf(neighbour) >= 0), 0);
+      near.from(other).nodes.reduce((shared, neighbour) => shared + Number(near.indexOf(neighbour) >= 0), 0);
   };
 }
 
@@ -90,24 +96,26 @@ export const relatedness: Component = {
   async build({ concepts: space }, { aggregate }) {
     const near = neighbourhoods(space, 1);
     const sizeOf = (node: number): number => near.from(node).nodes.length;
-    const compare = ({ candidate, clicked, at }: Table): number => {
+    const compare = ({ candidate, clicked, between }: Table): number => {
       let [product, ofCandidate, ofClicked] = [0, candidate.length, clicked.length];
       for (let i = 0; i < candidate.length; i++) {
         const isShared = clicked.includes(candidate[i]);
-        const enclosure = isShared ? 1 : bestOver(clicked.length, (j) => at(i, j)) / sizeOf(candidate[i]);
+        const enclosure = isShared
+          ? 1
+          : bestOver(clicked.length, (j) => between(i, j)) / sizeOf(candidate[i]);
         product += enclosure;
         if (!isShared) ofClicked += enclosure ** 2;
       }
       for (let j = 0; j < clicked.length; j++) {
         if (Array.prototype.includes.call(candidate, clicked[j])) continue;
-        const enclosure = bestOver(candidate.length, (i) => at(i, j)) / sizeOf(clicked[j]);
+        const enclosure = bestOver(candidate.length, (i) => between(i, j)) / sizeOf(clicked[j]);
         product += enclosure;
         ofCandidate += enclosure ** 2;
       }
       return product / Math.sqrt(ofCandidate * ofClicked);
     };
-    const explain: Comparison['explain'] = (own, other, shared) =>
-      shared > 0 ? { path: near.path(own, other), weight: shared / sizeOf(other) } : undefined;
+    const explain: Comparison['explain'] = (readerNode, other, shared) =>
+      shared > 0 ? { path: near.path(readerNode, other), weight: shared / sizeOf(other) } : undefined;
     return overHistory(space, { measure: sharedNeighbours(near), compare, unrelated: 0, explain }, aggregate);
   },
 };
@@ -121,7 +129,7 @@ export const shortestDistance: Component = {
   defaults: { hops: 1, weighted: false, aggregate: 'mean' },
   choices: { aggregate: AGGREGATES },
   grid: () => ({ aggregate: [...AGGREGATES], weighted: [false, true] }),
-  silence: ({ hops }) => -capOf(hops),
+  fallbackScore: ({ hops }) => -capOf(hops),
   async build({ entities: space }, { hops, weighted, aggregate }) {
     const near = neighbourhoods(space, 1);
     const shared = sharedNeighbours(near);
@@ -135,14 +143,14 @@ export const shortestDistance: Component = {
       reach.mark(entity);
       return (other) => -Math.min(cap, reach.distanceTo(other));
     };
-    const compare = ({ candidate, clicked, at }: Table): number => {
+    const compare = ({ candidate, clicked, between }: Table): number => {
       let [there, back] = [0, 0];
-      for (let i = 0; i < candidate.length; i++) there += bestOver(clicked.length, (j) => at(i, j));
-      for (let j = 0; j < clicked.length; j++) back += bestOver(candidate.length, (i) => at(i, j));
+      for (let i = 0; i < candidate.length; i++) there += bestOver(clicked.length, (j) => between(i, j));
+      for (let j = 0; j < clicked.length; j++) back += bestOver(candidate.length, (i) => between(i, j));
       return (there / candidate.length + back / clicked.length) / 2;
     };
-    const explain: Comparison['explain'] = (own, other, value) =>
-      value > -cap ? { path: reach.path(own, other), weight: cap + value } : undefined;
+    const explain: Comparison['explain'] = (readerNode, other, value) =>
+      value > -cap ? { path: reach.path(readerNode, other), weight: cap + value } : undefined;
     return overHistory(space, { measure, compare, unrelated: -cap, explain }, aggregate);
   },
 };

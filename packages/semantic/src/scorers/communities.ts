@@ -2,7 +2,7 @@
 import { listAt, topIndices } from '@newsloom/core';
 import { reasonOf, type Component, type Reader } from '../scorer';
 import type { Sources } from '../sources/sources';
-import { Tally, type Terms } from '../tally';
+import { SparseAccumulator, type Terms } from '../sparse-accumulator';
 import { preferencesOf, unitWeights } from './context';
 
 /** Clustering takes cubic time, so only the concepts that most readers have are in a layer. */
@@ -19,9 +19,9 @@ function profilesOf({ concepts, data: { train } }: Sources, historyLength: numbe
     const history = listAt(train.histories, row);
     if (history.length > (histories.get(id)?.length ?? 0)) histories.set(id, history);
   });
-  const [weighting, tally] = [unitWeights(concepts), new Tally(concepts.size)];
+  const [weighting, accumulator] = [unitWeights(concepts), new SparseAccumulator(concepts.size)];
   const profileOf = (history: Int32Array): Terms =>
-    preferencesOf(tally, weighting, {
+    preferencesOf(accumulator, weighting, {
       history: history.subarray(-historyLength),
       liked: NONE,
       disliked: NONE,
@@ -40,10 +40,10 @@ async function findLayers(profiles: Terms[], size: number, count: number): Promi
   const places = new Map(concepts.map((node, place) => [node, place]));
   const products = concepts.map(() => concepts.map(() => 0));
   for (const { nodes, weights } of profiles) {
-    const own = Array.from(nodes, (node, at) => [places.get(node) ?? -1, weights[at]]).filter(
+    const entries = Array.from(nodes, (node, index) => [places.get(node) ?? -1, weights[index]]).filter(
       ([place]) => place >= 0,
     );
-    for (const [left, a] of own) for (const [right, b] of own) products[left][right] += a * b;
+    for (const [left, a] of entries) for (const [right, b] of entries) products[left][right] += a * b;
   }
   const distances = products.map((row, left) =>
     row.map((product, right) =>
@@ -57,7 +57,7 @@ async function findLayers(profiles: Terms[], size: number, count: number): Promi
 }
 
 class Layers {
-  private readonly homes: Map<number, [layer: number, place: number]> = new Map();
+  private readonly locations: Map<number, [layer: number, place: number]> = new Map();
   /** For each layer, Σ ŷ·ŷᵀ and Σ ŷ over the readers. With them, a sum over all readers is one product. */
   private readonly squares: Float64Array[][];
   private readonly sums: Float64Array[];
@@ -66,14 +66,16 @@ class Layers {
     readonly members: number[][],
     private readonly profiles: Map<number, Terms>,
   ) {
-    members.forEach((nodes, layer) => nodes.forEach((node, place) => this.homes.set(node, [layer, place])));
+    members.forEach((nodes, layer) =>
+      nodes.forEach((node, place) => this.locations.set(node, [layer, place])),
+    );
     this.sums = members.map(({ length }) => new Float64Array(length));
     this.squares = members.map((nodes) => nodes.map(() => new Float64Array(nodes.length)));
     for (const profile of profiles.values()) {
       for (const [layer, { places, unit }] of this.project(profile)) {
-        places.forEach((left, at) => {
-          this.sums[layer][left] += unit[at];
-          places.forEach((right, other) => (this.squares[layer][left][right] += unit[at] * unit[other]));
+        places.forEach((left, index) => {
+          this.sums[layer][left] += unit[index];
+          places.forEach((right, other) => (this.squares[layer][left][right] += unit[index] * unit[other]));
         });
       }
     }
@@ -81,18 +83,18 @@ class Layers {
 
   project({ nodes, weights }: Terms): Projections {
     const projections: Projections = new Map();
-    for (let at = 0; at < nodes.length; at++) {
-      const home = this.homes.get(nodes[at]);
-      if (!home || weights[at] === 0) continue;
-      const own = projections.get(home[0]) ?? { places: [], unit: [], sum: 0 };
-      projections.set(home[0], own);
-      own.places.push(home[1]);
-      own.unit.push(weights[at]);
-      own.sum += weights[at];
+    for (let index = 0; index < nodes.length; index++) {
+      const location = this.locations.get(nodes[index]);
+      if (!location || weights[index] === 0) continue;
+      const projection = projections.get(location[0]) ?? { places: [], unit: [], sum: 0 };
+      projections.set(location[0], projection);
+      projection.places.push(location[1]);
+      projection.unit.push(weights[index]);
+      projection.sum += weights[index];
     }
-    for (const own of projections.values()) {
-      const length = Math.hypot(...own.unit);
-      own.unit = own.unit.map((weight) => weight / length);
+    for (const projection of projections.values()) {
+      const length = Math.hypot(...projection.unit);
+      projection.unit = projection.unit.map((weight) => weight / length);
     }
     return projections;
   }
@@ -103,22 +105,24 @@ class Layers {
   }
 
   /** For each layer, Σ_{y ≠ u} nsim_q(u, y)·ŷ. */
-  tastesFor(u: Projections, { id }: Reader): Map<number, Float64Array> {
+  preferencesFor(u: Projections, { id }: Reader): Map<number, Float64Array> {
     const self = this.project(this.profiles.get(id) ?? { nodes: [], weights: [] });
     const tastes = new Map<number, Float64Array>();
     for (const [layer, { places, unit }] of u) {
       const taste = new Float64Array(this.members[layer].length);
       let total = 0;
-      places.forEach((place, at) => {
-        total += unit[at] * this.sums[layer][place];
-        this.squares[layer][place].forEach((product, other) => (taste[other] += unit[at] * product));
+      places.forEach((place, index) => {
+        total += unit[index] * this.sums[layer][place];
+        this.squares[layer][place].forEach((product, other) => (taste[other] += unit[index] * product));
       });
-      const own = self.get(layer) ?? { places: [], unit: [] };
-      const withSelf = own.places.reduce(
-        (sum, place, at) => sum + own.unit[at] * (unit[places.indexOf(place)] ?? 0),
+      const selfProjection = self.get(layer) ?? { places: [], unit: [] };
+      const withSelf = selfProjection.places.reduce(
+        (sum, place, index) => sum + selfProjection.unit[index] * (unit[places.indexOf(place)] ?? 0),
         0,
       );
-      own.places.forEach((place, at) => (taste[place] -= withSelf * own.unit[at]));
+      selfProjection.places.forEach(
+        (place, index) => (taste[place] -= withSelf * selfProjection.unit[index]),
+      );
       if (total - withSelf > 1e-9)
         tastes.set(
           layer,
@@ -139,10 +143,10 @@ export function communities(usesAllLayers: boolean): Component {
       const space = sources.concepts;
       const profiles = profilesOf(sources, historyLength);
       const layers = new Layers(await findLayers([...profiles.values()], space.size, count), profiles);
-      const [weighting, tally] = [unitWeights(space), new Tally(space.size)];
+      const [weighting, accumulator] = [unitWeights(space), new SparseAccumulator(space.size)];
       return (reader) => {
-        const u = layers.project(preferencesOf(tally, weighting, reader).toTerms());
-        const tastes = layers.tastesFor(u, reader);
+        const u = layers.project(preferencesOf(accumulator, weighting, reader).toTerms());
+        const tastes = layers.preferencesFor(u, reader);
         const [nearest] = topIndices(
           layers.members.map((_, layer) => layers.affinity(u, layer)),
           1,
@@ -153,8 +157,8 @@ export function communities(usesAllLayers: boolean): Component {
           let score = 0;
           for (const [layer, { places, unit }] of v) {
             const share = usesAllLayers ? layers.affinity(v, layer) / whole : Number(layer === nearest);
-            places.forEach((place, at) => {
-              const term = share * (tastes.get(layer)?.[place] ?? 0) * unit[at];
+            places.forEach((place, index) => {
+              const term = share * (tastes.get(layer)?.[place] ?? 0) * unit[index];
               if (term !== 0) reasons?.push(reasonOf(space, [layers.members[layer][place]], term));
               score += term;
             });

@@ -2,16 +2,16 @@
 import { memoize } from '@newsloom/core';
 import { reasonOf, type Component, type Scorer } from '../scorer';
 import type { Space } from '../sources/space';
-import { Tally } from '../tally';
+import { SparseAccumulator } from '../sparse-accumulator';
 import { MEASURES, SynsetSimilarity } from '../wordnet/similarity';
 import { countClicks, frequencyIdf } from './profiles';
 
-/** Compares one node with many. NaN is a pair that does not count. What it gives holds until the next call. */
+/** Compares one node with many. NaN is a pair that does not count. The returned function is valid until the next call. */
 export type Measure = (node: number) => (other: number) => number;
 
 /** For one of an article's nodes, its measure with each of the reader's. */
-export function rowsAgainst(own: readonly number[], measure: Measure): (node: number) => number[] {
-  return memoize((node) => own.map(measure(node)));
+export function rowsAgainst(readerNodes: readonly number[], measure: Measure): (node: number) => number[] {
+  return memoize((node) => readerNodes.map(measure(node)));
 }
 
 /** Keeps the `count` highest of the values, in falling order. */
@@ -27,23 +27,23 @@ function meanOfPairs(
   space: Space,
   measure: Measure,
   topPairs: number,
-  pathOf: (own: number, other: number) => number[],
+  pathOf: (readerNode: number, other: number) => number[],
 ): Scorer {
-  const profile = new Tally(space.size);
+  const profile = new SparseAccumulator(space.size);
   return (reader) => {
-    const own = countClicks(profile, space, { ...reader, tags: new Int32Array() }).nodes;
-    const rowOf = rowsAgainst(own, measure);
+    const readerNodes = countClicks(profile, space, { ...reader, tags: new Int32Array() }).nodes;
+    const rowOf = rowsAgainst(readerNodes, measure);
     return (article, reasons) => {
       const top: number[] = [];
       let [sum, count] = [0, 0];
       for (const node of space.counts(article).nodes) {
         const row = rowOf(node);
-        for (let at = 0; at < row.length; at++) {
-          if (Number.isNaN(row[at])) continue;
-          sum += row[at];
+        for (let index = 0; index < row.length; index++) {
+          if (Number.isNaN(row[index])) continue;
+          sum += row[index];
           count++;
-          if (topPairs > 0) keepTop(top, row[at], topPairs);
-          if (row[at] !== 0) reasons?.push(reasonOf(space, pathOf(own[at], node), row[at]));
+          if (topPairs > 0) keepTop(top, row[index], topPairs);
+          if (row[index] !== 0) reasons?.push(reasonOf(space, pathOf(readerNodes[index], node), row[index]));
         }
       }
       return (
@@ -64,7 +64,9 @@ export function bing(takesTop: boolean): Component {
         const together = counts.together(a, b);
         return together > 0 ? Math.log((counts.total * together) / (counts.count(a) * counts.count(b))) : 0;
       };
-      return meanOfPairs(entities, pmi, topEntityPairs, (own, other) => [...new Set([own, other])]);
+      return meanOfPairs(entities, pmi, topEntityPairs, (readerNode, other) => [
+        ...new Set([readerNode, other]),
+      ]);
     },
   };
 }
@@ -83,7 +85,7 @@ export function synsetSimilarity(takesTop: boolean): Component {
         space,
         (synset) => similarity.against(measure, synset),
         topSynsetPairs,
-        (own, other) => ancestors.path(own, other),
+        (readerNode, other) => ancestors.path(readerNode, other),
       );
     },
   };
@@ -92,14 +94,14 @@ export function synsetSimilarity(takesTop: boolean): Component {
 /** Equation 42: e^δ / (e^δ + 1) · −log_2H(d / 2H), where δ is the depth of the common ancestor. */
 function conceptSimilarity({ hierarchy: { ancestors, depths, height } }: Space): Measure {
   return (concept) => {
-    const own = ancestors.mark(concept).costs;
+    const conceptCosts = ancestors.mark(concept).costs;
     return (other) => {
       if (other === concept) return 1;
       const { nodes, costs } = ancestors.from(other);
       let [d, depth] = [2 * height, 0];
-      for (let at = 0; at < nodes.length; at++) {
-        const length = costs[at] + (own[ancestors.placeOf(nodes[at])] ?? Infinity);
-        if (length < d) [d, depth] = [length, depths[nodes[at]]];
+      for (let index = 0; index < nodes.length; index++) {
+        const length = costs[index] + (conceptCosts[ancestors.indexOf(nodes[index])] ?? Infinity);
+        if (length < d) [d, depth] = [length, depths[nodes[index]]];
       }
       return (1 - Math.log(d) / Math.log(2 * height)) / (1 + Math.exp(-depth));
     };
@@ -116,35 +118,38 @@ export const ontologySimilarity: Component = {
     const [weighting, measure, clicks, sums] = [
       frequencyIdf(space),
       conceptSimilarity(space),
-      new Tally(space.size),
-      new Tally(space.size),
+      new SparseAccumulator(space.size),
+      new SparseAccumulator(space.size),
     ];
     return (reader) => {
-      const own = countClicks(clicks, space, reader).nodes;
+      const readerNodes = countClicks(clicks, space, reader).nodes;
       sums.clear();
       for (const article of reader.history) sums.addTerms(weighting(article));
       for (const node of reader.tags) sums.add(node, space.idf(node));
-      const rowOf = rowsAgainst(own, measure);
+      const rowOf = rowsAgainst(readerNodes, measure);
       return (article, reasons) => {
         const { nodes, weights } = weighting(article);
         let sum = 0;
-        for (let at = 0; at < nodes.length; at++) {
-          const terms = rowOf(nodes[at]).map((similarity, place) => {
+        for (let index = 0; index < nodes.length; index++) {
+          const terms = rowOf(nodes[index]).map((similarity, place) => {
             if (similarity === 0) return 0;
             // Equation 44: w = 2 / (1 + e^(k·τ)), τ = |wⁿ − wᵘ| / max(wⁿ, wᵘ).
-            const theirs = sums.values[own[place]] / clicks.values[own[place]];
+            const readerWeight = sums.values[readerNodes[place]] / clicks.values[readerNodes[place]];
             return (
               (2 * similarity) /
               (1 +
-                Math.exp(smoothing * (Math.abs(weights[at] - theirs) / Math.max(weights[at], theirs) || 0)))
+                Math.exp(
+                  smoothing *
+                    (Math.abs(weights[index] - readerWeight) / Math.max(weights[index], readerWeight) || 0),
+                ))
             );
           });
-          const best = terms.reduce((most, term) => Math.max(most, term), 0);
+          const best = terms.reduce((max, term) => Math.max(max, term), 0);
           if (best > 0)
             reasons?.push(
               reasonOf(
                 space,
-                space.hierarchy.ancestors.path(own[terms.indexOf(best)], nodes[at]),
+                space.hierarchy.ancestors.path(readerNodes[terms.indexOf(best)], nodes[index]),
                 best / nodes.length,
               ),
             );

@@ -1,7 +1,7 @@
 // The weights of an article's nodes, and their sum over a reader's articles.
-import { reasonOf, type Judge, type Parameters, type Reader } from '../scorer';
+import { reasonOf, type ArticleScorer, type Parameters, type Reader } from '../scorer';
 import type { Space } from '../sources/space';
-import { Tally, type Terms } from '../tally';
+import { SparseAccumulator, type Terms } from '../sparse-accumulator';
 
 export type Weighting = (article: number) => Terms;
 
@@ -10,10 +10,10 @@ export function frequencyIdf(space: Space, divisor: 'sum' | 'largest' = 'sum'): 
   return space.memoizeByArticle((article) => {
     const { nodes, weights } = space.counts(article);
     const whole = Array.from(weights).reduce(
-      (own, count) => (divisor === 'sum' ? own + count : Math.max(own, count)),
+      (total, count) => (divisor === 'sum' ? total + count : Math.max(total, count)),
       0,
     );
-    return { nodes, weights: Array.from(nodes, (node, at) => (weights[at] / whole) * space.idf(node)) };
+    return { nodes, weights: Array.from(nodes, (node, index) => (weights[index] / whole) * space.idf(node)) };
   });
 }
 
@@ -24,32 +24,32 @@ export function expanded(
   space: Space,
   weighting: Weighting,
   parameters: Parameters,
-  usualWeight: number,
+  defaultWeight: number,
 ): Weighting {
   const { relationIds, offsets, relations, tails } = space.graph;
-  const factors = relationIds.map((id): number => parameters[RELATION + id] ?? usualWeight);
-  const tally = new Tally(space.size);
+  const factors = relationIds.map((id): number => parameters[RELATION + id] ?? defaultWeight);
+  const accumulator = new SparseAccumulator(space.size);
   return space.memoizeByArticle((article) => {
     const { nodes, weights } = weighting(article);
-    tally.clear().addTerms({ nodes, weights });
-    for (let at = 0; at < nodes.length; at++) {
-      for (let edge = offsets[nodes[at]]; edge < offsets[nodes[at] + 1]; edge++) {
-        const weight = weights[at] * factors[relations[edge]];
-        if (weight > tally.values[tails[edge]]) tally.set(tails[edge], weight);
+    accumulator.clear().addTerms({ nodes, weights });
+    for (let index = 0; index < nodes.length; index++) {
+      for (let edge = offsets[nodes[index]]; edge < offsets[nodes[index] + 1]; edge++) {
+        const weight = weights[index] * factors[relations[edge]];
+        if (weight > accumulator.values[tails[edge]]) accumulator.set(tails[edge], weight);
       }
     }
-    return tally.toTerms();
+    return accumulator.toTerms();
   });
 }
 
 /** Equation 23: Σ α·(clicked) + Σ β·(liked) + Σ γ·(disliked). */
 export function addFeedback(
-  profile: Tally,
+  profile: SparseAccumulator,
   weighting: Weighting,
   { history, liked, disliked }: Reader,
   like: number,
   dislike: number,
-): Tally {
+): SparseAccumulator {
   for (const article of history)
     if (!liked.includes(article) && !disliked.includes(article)) profile.addTerms(weighting(article));
   for (const article of liked) profile.addTerms(weighting(article), like);
@@ -58,28 +58,34 @@ export function addFeedback(
 }
 
 /** The reader's distinct nodes, each with the number of clicked articles that have it. A tag counts as one such article. */
-export function countClicks(profile: Tally, space: Space, { history, tags }: Reader): Tally {
+export function countClicks(
+  profile: SparseAccumulator,
+  space: Space,
+  { history, tags }: Reader,
+): SparseAccumulator {
   profile.clear();
   for (const article of history) for (const node of space.counts(article).nodes) profile.add(node, 1);
   for (const node of tags) profile.add(node, 1);
   return profile;
 }
 
-/** cos(profile, article). It has nothing to say where they share no node. */
-export function cosineJudge(space: Space, profile: Tally, weighting: Weighting): Judge {
+/** cos(profile, article). NaN if they share no node. */
+export function cosineScorer(space: Space, profile: SparseAccumulator, weighting: Weighting): ArticleScorer {
   const length = profile.length();
   return (article, reasons) => {
     const { nodes, weights } = weighting(article);
     let [product, squares] = [0, 0];
-    for (let at = 0; at < nodes.length; at++) {
-      product += profile.values[nodes[at]] * weights[at];
-      squares += weights[at] ** 2;
+    for (let index = 0; index < nodes.length; index++) {
+      product += profile.values[nodes[index]] * weights[index];
+      squares += weights[index] ** 2;
     }
     if (product === 0) return NaN;
     const whole = length * Math.sqrt(squares);
-    for (let at = 0; reasons && at < nodes.length; at++)
-      if (profile.values[nodes[at]] * weights[at] !== 0)
-        reasons.push(reasonOf(space, [nodes[at]], (profile.values[nodes[at]] * weights[at]) / whole));
+    for (let index = 0; reasons && index < nodes.length; index++)
+      if (profile.values[nodes[index]] * weights[index] !== 0)
+        reasons.push(
+          reasonOf(space, [nodes[index]], (profile.values[nodes[index]] * weights[index]) / whole),
+        );
     return product / whole;
   };
 }

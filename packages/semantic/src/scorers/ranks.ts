@@ -1,22 +1,22 @@
-// The reader gives each concept a worth, and an article sums the worth of its own: equations 27 to 30.
+// Each concept gets a value from the reader's history, and an article scores the sum over its concepts: equations 27 to 30.
 import { groupByKey, listAt, memoize } from '@newsloom/core';
-import { reasonOf, type Component, type Judge } from '../scorer';
+import { reasonOf, type Component, type ArticleScorer } from '../scorer';
 import type { Space } from '../sources/space';
-import { Tally, type Terms } from '../tally';
+import { SparseAccumulator, type Terms } from '../sparse-accumulator';
 import { countClicks } from './profiles';
 
-function sumJudge(
+function sumScorer(
   space: Space,
   termsOf: (article: number) => Terms,
-  worthOf: (node: number) => number,
+  nodeValue: (node: number) => number,
   pathTo: (node: number) => number[] = (node) => [node],
-): Judge {
+): ArticleScorer {
   return (article, reasons) => {
     const { nodes, weights } = termsOf(article);
     let sum = 0;
-    for (let at = 0; at < nodes.length; at++) {
-      const term = weights[at] * worthOf(nodes[at]);
-      if (term !== 0) reasons?.push(reasonOf(space, pathTo(nodes[at]), term));
+    for (let index = 0; index < nodes.length; index++) {
+      const term = weights[index] * nodeValue(nodes[index]);
+      if (term !== 0) reasons?.push(reasonOf(space, pathTo(nodes[index]), term));
       sum += term;
     }
     return sum || NaN;
@@ -26,8 +26,10 @@ function sumJudge(
 /** Each of an article's concepts once, and with `isExtended` their neighbours too. */
 function presence(space: Space, isExtended: boolean = false): (article: number) => Terms {
   return space.memoizeByArticle((article) => {
-    const own = Array.from(space.counts(article).nodes);
-    const nodes = isExtended ? [...new Set([...own, ...own.flatMap(space.neighbours)])] : own;
+    const mentioned = Array.from(space.counts(article).nodes);
+    const nodes = isExtended
+      ? [...new Set([...mentioned, ...mentioned.flatMap(space.neighbours)])]
+      : mentioned;
     return { nodes, weights: nodes.map(() => 1) };
   });
 }
@@ -41,8 +43,8 @@ export function rankedSemantic(isSecond: boolean): Component {
     async build({ concepts: space }, { related, unrelated }) {
       const [termsOf, clicks, ranks] = [
         presence(space, isSecond),
-        new Tally(space.size),
-        new Tally(space.size),
+        new SparseAccumulator(space.size),
+        new SparseAccumulator(space.size),
       ];
       return (reader) => {
         // Equation 27, summed over the rows. Every concept would also get unrelated · Σ w, which min-max removes.
@@ -52,12 +54,12 @@ export function rankedSemantic(isSecond: boolean): Component {
           for (const other of space.neighbours(node))
             ranks.add(other, (related - unrelated) * clicks.values[node]);
         }
-        const least = ranks.nodes.reduce((low, node) => Math.min(low, ranks.values[node]), Infinity);
-        const total = ranks.nodes.reduce((sum, node) => sum + (ranks.values[node] - least), 0);
+        const min = ranks.nodes.reduce((low, node) => Math.min(low, ranks.values[node]), Infinity);
+        const total = ranks.nodes.reduce((sum, node) => sum + (ranks.values[node] - min), 0);
         // Equation 28. Where all ranks are equal, each is 1.
-        const worthOf = (node: number): number =>
-          !ranks.has(node) ? 0 : total > 0 ? (ranks.values[node] - least) / total : 1 / ranks.nodes.length;
-        return sumJudge(space, termsOf, worthOf);
+        const nodeValue = (node: number): number =>
+          !ranks.has(node) ? 0 : total > 0 ? (ranks.values[node] - min) / total : 1 / ranks.nodes.length;
+        return sumScorer(space, termsOf, nodeValue);
       };
     },
   };
@@ -71,24 +73,28 @@ export const hierarchicalMatch: Component = {
   grid: () => ({ parent: [0.1, 0.4, 0.8], child: [0.3, 0.7] }),
   async build({ concepts: space }, { parent, child, grandparent, grandchild }) {
     const { ancestors } = space.hierarchy;
-    const [termsOf, clicks, fromBelow] = [presence(space), new Tally(space.size), new Tally(space.size)];
+    const [termsOf, clicks, fromBelow] = [
+      presence(space),
+      new SparseAccumulator(space.size),
+      new SparseAccumulator(space.size),
+    ];
     /** The concept, its parents and its grandparents, each with its match score. */
     const matches = (node: number, scores: number[]): number[][] => {
       const { nodes, costs } = ancestors.from(node);
       return nodes
-        .filter((_, at) => costs[at] < scores.length)
-        .map((other, at) => [other, scores[costs[at]]]);
+        .filter((_, index) => costs[index] < scores.length)
+        .map((other, index) => [other, scores[costs[index]]]);
     };
     const [above, below] = [
       [1, parent, grandparent],
       [1, child, grandchild],
     ].map((scores) => memoize((node) => matches(node, scores)));
     return (reader) => {
-      const own = countClicks(clicks, space, reader).nodes;
-      const total = own.reduce((sum, node) => sum + clicks.values[node], 0) || 1;
+      const readerNodes = countClicks(clicks, space, reader).nodes;
+      const total = readerNodes.reduce((sum, node) => sum + clicks.values[node], 0) || 1;
       const matched = new Map<number, number>();
       fromBelow.clear();
-      for (const node of own) {
+      for (const node of readerNodes) {
         for (const [other, S] of below(node)) {
           if (clicks.values[node] * S <= fromBelow.values[other]) continue;
           fromBelow.set(other, clicks.values[node] * S);
@@ -101,7 +107,7 @@ export const hierarchicalMatch: Component = {
             clicks.values[other] * S > best[1] ? [other, clicks.values[other] * S] : best,
           [matched.get(node) ?? node, fromBelow.values[node]],
         );
-      return sumJudge(
+      return sumScorer(
         space,
         termsOf,
         (node) => bestOf(node)[1] / total,
@@ -118,29 +124,29 @@ export const domainImportance: Component = {
   defaults: { strength: 0.8 },
   grid: () => ({ strength: [0.4, 0.8, 1] }),
   async build({ concepts: space }, { strength }) {
-    const [clicks, domain] = [new Tally(space.size), new Tally(space.size)];
+    const [clicks, domain] = [new SparseAccumulator(space.size), new SparseAccumulator(space.size)];
     return (reader) => {
-      const own = countClicks(clicks, space, reader).nodes;
-      const placeOf = (node: number): number => {
+      const readerNodes = countClicks(clicks, space, reader).nodes;
+      const indexOf = (node: number): number => {
         if (!domain.has(node)) domain.set(node, domain.nodes.length);
         return domain.values[node];
       };
       domain.clear();
-      own.forEach(placeOf);
+      readerNodes.forEach(indexOf);
       // An edge's two ends lie side by side.
       const ends: number[] = [];
-      for (const node of own)
-        for (const other of space.neighbours(node)) ends.push(placeOf(node), placeOf(other));
+      for (const node of readerNodes)
+        for (const other of space.neighbours(node)) ends.push(indexOf(node), indexOf(other));
       const { nodes } = domain;
       const endsAt = groupByKey(Int32Array.from(ends), nodes.length);
-      const top = own.reduce(
-        (best, node, place) => (space.outDegree(node) > space.outDegree(own[best]) ? place : best),
+      const top = readerNodes.reduce(
+        (best, node, place) => (space.outDegree(node) > space.outDegree(readerNodes[best]) ? place : best),
         0,
       );
       const [hops, previous, queue] = [
         new Int32Array(nodes.length).fill(-1),
         new Int32Array(nodes.length),
-        own.length > 0 ? [top] : [],
+        readerNodes.length > 0 ? [top] : [],
       ];
       hops[top] = 0;
       for (const place of queue) {
@@ -151,7 +157,7 @@ export const domainImportance: Component = {
           queue.push(other);
         }
       }
-      const worthOf = memoize((node) => {
+      const nodeValue = memoize((node) => {
         const distance = domain.has(node) ? hops[domain.values[node]] : -1;
         if (distance < 0) return 0;
         const rank =
@@ -163,7 +169,7 @@ export const domainImportance: Component = {
         ...(place === top ? [] : pathTo(previous[place])),
         nodes[place],
       ];
-      return sumJudge(space, space.counts, worthOf, (node) => pathTo(domain.values[node]));
+      return sumScorer(space, space.counts, nodeValue, (node) => pathTo(domain.values[node]));
     };
   },
 };

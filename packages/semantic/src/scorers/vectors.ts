@@ -3,8 +3,8 @@ import { topIndices } from '@newsloom/core';
 import type { Component, Parameters, Scorer } from '../scorer';
 import type { Sources } from '../sources/sources';
 import type { Space } from '../sources/space';
-import { Tally } from '../tally';
-import { addFeedback, cosineJudge, expanded, frequencyIdf, RELATION, type Weighting } from './profiles';
+import { SparseAccumulator } from '../sparse-accumulator';
+import { addFeedback, cosineScorer, expanded, frequencyIdf, RELATION, type Weighting } from './profiles';
 
 const RELATION_WEIGHTS = [0, 0.1, 0.3, 0.6];
 /** This many of the commonest relations get a weight of their own. */
@@ -13,11 +13,11 @@ const FITTED_RELATIONS = 6;
 const FEEDBACK = { like: 2, dislike: -1 };
 
 function cosine(space: Space, weighting: Weighting, { like, dislike }: Parameters): Scorer {
-  const profile = new Tally(space.size);
+  const profile = new SparseAccumulator(space.size);
   return (reader) => {
     addFeedback(profile.clear(), weighting, reader, like, dislike);
     if (space.kind === 'concept') for (const node of reader.tags) profile.add(node, space.idf(node));
-    return cosineJudge(space, profile, weighting);
+    return cosineScorer(space, profile, weighting);
   };
 }
 
@@ -53,8 +53,8 @@ export function expandedFrequencies(kind: Space['kind']): Component {
     needs: SPACES[kind].needs,
     defaults: { ...FEEDBACK, [usual]: 0.3 },
     async grid(sources) {
-      const own = commonestRelations(await SPACES[kind].of(sources)).map((id) => RELATION + id);
-      return Object.fromEntries([usual, ...own].map((name) => [name, RELATION_WEIGHTS]));
+      const relationKeys = commonestRelations(await SPACES[kind].of(sources)).map((id) => RELATION + id);
+      return Object.fromEntries([usual, ...relationKeys].map((name) => [name, RELATION_WEIGHTS]));
     },
     async build(sources, parameters) {
       const space = await SPACES[kind].of(sources);

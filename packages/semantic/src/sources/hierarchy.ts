@@ -8,7 +8,7 @@ import {
   type Graph,
   type Lists,
 } from '@newsloom/core';
-import { Reach } from './reach';
+import { Reachability } from './reachability';
 
 /** Wikidata's, RDFS's, SKOS's and WordNet's relations to a parent. */
 export const PARENT_RELATIONS = [
@@ -77,7 +77,7 @@ function depthsOf(parents: Lists): Int32Array {
 /** Classes and their parents. It may have cycles, and several parents for a node. */
 export class Hierarchy {
   readonly parents: Lists;
-  readonly ancestors: Reach;
+  readonly ancestors: Reachability;
   /** The fewest edges up to a root. */
   readonly depths: Int32Array;
   /** In levels. */
@@ -85,8 +85,8 @@ export class Hierarchy {
 
   constructor(graph: Graph, parentRelations: readonly string[]) {
     this.parents = parentsIn(graph, parentRelations);
-    this.ancestors = new Reach(this.parents, { hops: Infinity, nodes: MAX_ANCESTORS });
+    this.ancestors = new Reachability(this.parents, { hops: Infinity, nodes: MAX_ANCESTORS });
     this.depths = depthsOf(this.parents);
-    this.height = 1 + this.depths.reduce((most, depth) => Math.max(most, depth), 0);
+    this.height = 1 + this.depths.reduce((max, depth) => Math.max(max, depth), 0);
   }
 }

@@ -41,15 +41,15 @@ export class Concepts {
     this.labels = labels;
     this.index = new IdIndex(labels.keys());
     this.mapped = new Map(this.index.ids.map((id, concept) => [id, concept]));
-    const own = new GraphBuilder(this.index);
+    const builder = new GraphBuilder(this.index);
     owners(graph?.offsets ?? Int32Array.of(0)).forEach((node, edge) => {
       const { entityIds, relationIds, relations, tails } = graph as Graph;
       const [head, relation, tail] = [entityIds[node], relationIds[relations[edge]], entityIds[tails[edge]]];
-      if (labels.has(head) && labels.has(tail)) own.add(head, relation, tail);
+      if (labels.has(head) && labels.has(tail)) builder.add(head, relation, tail);
       else if (labels.has(head) && MAPPINGS.includes(localName(relation)))
         this.mapped.set(tail, this.index.indexOf(head));
     });
-    this.graph = own.build();
+    this.graph = builder.build();
     // Concepts are common nouns, which a headline often has in the other number.
     const numbers = (name: string): string[] => [name, name.endsWith('s') ? name.slice(0, -1) : `${name}s`];
     this.linker = new EntityLinker({
@@ -70,7 +70,7 @@ export class Concepts {
     const classes = [...entities.mentions(article)].flatMap((entity) => {
       const { nodes, costs } = entities.hierarchy.ancestors.from(entity);
       return nodes
-        .filter((_, at) => costs[at] <= CLASS_STEPS)
+        .filter((_, index) => costs[index] <= CLASS_STEPS)
         .flatMap((node) => this.mapped.get(entities.id(node)) ?? []);
     });
     return [

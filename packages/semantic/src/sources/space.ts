@@ -1,5 +1,5 @@
 import { inDegreesOf, listCount, ListsBuilder, memoize, range, take, type Graph } from '@newsloom/core';
-import type { Terms } from '../tally';
+import type { Terms } from '../sparse-accumulator';
 import { Hierarchy } from './hierarchy';
 
 /** Of a hub's edges, those to the rarest nodes are kept. */

@@ -19,13 +19,13 @@ const PARTS: Record<string, PartOfSpeech | undefined> = {
   ADV: 'adv',
 };
 const TITLES_PER_SLICE = 256;
-const TITLES_TO_TELL = 2000;
+const LANGUAGE_SAMPLE_SIZE = 2000;
 /** WordNet knows about four in five of the longer words of English headlines, and one in seven of Danish ones. */
 const MIN_KNOWN_SHARE = 0.45;
 
 /** WordNet has words that other languages spell alike, so it would score their text, and give noise. */
 export function checkEnglish(titles: readonly string[], wordNet: WordNet): void {
-  const sample = Array.from(evenSample(range(titles.length), TITLES_TO_TELL), (row) => titles[row]);
+  const sample = Array.from(evenSample(range(titles.length), LANGUAGE_SAMPLE_SIZE), (row) => titles[row]);
   const words = sample.flatMap((title) => tokenize(title)).filter((word) => /^\D{4}|[^\0-\x7f]/.test(word));
   const isKnown = (word: string): boolean =>
     [word, word.replace(/(s|ed|ing)$/, '')].some((lemma) =>
@@ -57,7 +57,10 @@ async function loadTagger(): Promise<(text: string) => Word[]> {
     const [lemmas, tags, stops] = [lemma, pos, stopWordFlag].map(
       (property) => tokens.out(property as typeof pos) as string[],
     );
-    return lemmas.map((own, at) => ({ lemma: own, part: stops[at] ? undefined : PARTS[tags[at]] }));
+    return lemmas.map((lemma, index) => ({
+      lemma: lemma,
+      part: stops[index] ? undefined : PARTS[tags[index]],
+    }));
   };
 }
 
@@ -84,16 +87,18 @@ export async function synsetsIn(
   const addTitle = (title: string): void => {
     const words = tag(title);
     const context = [...new Set(words.filter(({ part }) => part).map(({ lemma }) => lemma))];
-    for (let at = 0; at < words.length; at++) {
-      const { lemma, part } = words[at];
+    for (let index = 0; index < words.length; index++) {
+      const { lemma, part } = words[index];
       if (!part) continue;
       const compound =
-        words[at + 1]?.part === 'noun' ? wordNet.sensesOf(`${lemma}_${words[at + 1].lemma}`, 'noun') : [];
-      const own = [lemma, compound.length > 0 ? words[++at].lemma : lemma];
+        words[index + 1]?.part === 'noun'
+          ? wordNet.sensesOf(`${lemma}_${words[index + 1].lemma}`, 'noun')
+          : [];
+      const targetLemmas = [lemma, compound.length > 0 ? words[++index].lemma : lemma];
       const senses = compound.length > 0 ? compound : wordNet.sensesOf(lemma, part);
       const overlaps = senses.map((sense) =>
         senses.length > 1
-          ? context.filter((word) => signature(sense).has(word) && !own.includes(word)).length
+          ? context.filter((word) => signature(sense).has(word) && !targetLemmas.includes(word)).length
           : 0,
       );
       if (senses.length > 0) synsets.push(senses[overlaps.indexOf(Math.max(...overlaps))]);

@@ -30,7 +30,7 @@ export class SynsetSimilarity {
     this.longest = memoize((synset) => {
       isOpen[synset] = 1;
       const edges = listAt(parents, synset).reduce(
-        (most, parent) => (isOpen[parent] ? most : Math.max(most, 1 + this.longest(parent))),
+        (max, parent) => (isOpen[parent] ? max : Math.max(max, 1 + this.longest(parent))),
         0,
       );
       isOpen[synset] = 0;
@@ -54,7 +54,9 @@ export class SynsetSimilarity {
       );
     }
     // IC(s) = −ln p(s)
-    this.content = this.counts.map((own, synset) => -Math.log(own / this.totals[parts[synset]]));
+    this.content = this.counts.map(
+      (subtreeCount, synset) => -Math.log(subtreeCount / this.totals[parts[synset]]),
+    );
   }
 
   static load(): Promise<SynsetSimilarity> {
@@ -86,8 +88,9 @@ export class SynsetSimilarity {
         1 / Math.max(0, content[a] + content[b] - 2 * this.subsumerContent(b)),
       );
     const { ancestors } = this.hierarchy;
-    const theirs = ancestors.from(b).costs;
-    const viaRoot = part === VERB ? costs[costs.length - 1] + theirs[theirs.length - 1] + 2 : Infinity;
+    const otherCosts = ancestors.from(b).costs;
+    const viaRoot =
+      part === VERB ? costs[costs.length - 1] + otherCosts[otherCosts.length - 1] + 2 : Infinity;
     if (measure === 'wu-palmer') return this.wuPalmer(costs, b) || 2 / (viaRoot + 2);
     return -Math.log((Math.min(ancestors.distanceTo(b), viaRoot) + 1) / (2 * this.heights[part]));
   }
@@ -95,24 +98,24 @@ export class SynsetSimilarity {
   /** IC of the most informative subsumer of `b` and the marked synset. */
   private subsumerContent(b: number): number {
     const { ancestors } = this.hierarchy;
-    let most = 0;
+    let max = 0;
     for (const node of ancestors.from(b).nodes)
-      if (ancestors.placeOf(node) >= 0 && this.content[node] > most) most = this.content[node];
-    return most;
+      if (ancestors.indexOf(node) >= 0 && this.content[node] > max) max = this.content[node];
+    return max;
   }
 
   /** 2·depth / (length + 2·depth), at the deepest subsumer; 0 if there is none. Depth counts nodes, and length edges. */
-  private wuPalmer(ownCosts: number[], b: number): number {
+  private wuPalmer(markedCosts: number[], b: number): number {
     const { ancestors, depths } = this.hierarchy;
     const { nodes, costs } = ancestors.from(b);
     let [deepest, best] = [-1, 0];
-    for (let at = 0; at < nodes.length; at++) {
-      const place = ancestors.placeOf(nodes[at]);
-      if (place < 0 || depths[nodes[at]] < deepest) continue;
-      const depth = this.longest(nodes[at]) + 1;
-      const value = (2 * depth) / (ownCosts[place] + costs[at] + 2 * depth);
-      best = depths[nodes[at]] > deepest ? value : Math.max(best, value);
-      deepest = depths[nodes[at]];
+    for (let index = 0; index < nodes.length; index++) {
+      const place = ancestors.indexOf(nodes[index]);
+      if (place < 0 || depths[nodes[index]] < deepest) continue;
+      const depth = this.longest(nodes[index]) + 1;
+      const value = (2 * depth) / (markedCosts[place] + costs[index] + 2 * depth);
+      best = depths[nodes[index]] > deepest ? value : Math.max(best, value);
+      deepest = depths[nodes[index]];
     }
     return best;
   }

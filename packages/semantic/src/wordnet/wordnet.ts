@@ -130,9 +130,9 @@ export class WordNet {
     for (const line of this.lines) {
       const fields = line.slice(0, line.indexOf('|')).split(' ');
       const first = 5 + 2 * parseInt(fields[3], 16);
-      for (let at = first; at < first + 4 * Number(fields[first - 1]); at += 4) {
-        relations.push(symbols.get(fields[at]) as number);
-        tails.push(this.numbers.get(keyOf(fields[at + 1], BY_LETTER[fields[at + 2]])) as number);
+      for (let index = first; index < first + 4 * Number(fields[first - 1]); index += 4) {
+        relations.push(symbols.get(fields[index]) as number);
+        tails.push(this.numbers.get(keyOf(fields[index + 1], BY_LETTER[fields[index + 2]])) as number);
       }
       tails.endList();
     }

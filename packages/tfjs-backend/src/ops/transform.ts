@@ -9,8 +9,8 @@ export function transformRows(vectors: tf.Tensor2D, matrices: tf.Tensor2D, chose
   const [rows, size] = vectors.shape;
   if (!backend) {
     return tf.tidy(() => {
-      const own = tf.reshape(tf.gather(matrices, indices(chosen)), [rows, size, size]);
-      return tf.reshape(tf.matMul(tf.expandDims(vectors, 1), own), [rows, size]);
+      const selected = tf.reshape(tf.gather(matrices, indices(chosen)), [rows, size, size]);
+      return tf.reshape(tf.matMul(tf.expandDims(vectors, 1), selected), [rows, size]);
     });
   }
   const { workspace } = backend;

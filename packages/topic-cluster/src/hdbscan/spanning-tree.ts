@@ -52,9 +52,9 @@ export async function spanningTree(
     for (let place = 0; place < count; place++) {
       if (partners[place] < 0 || reach[place] !== bounds[components[place]]) continue;
       bounds[components[place]] = -1;
-      const [own, other] = [joined.find(place), joined.find(partners[place])];
-      if (own === other) continue;
-      joined.attach(own, other);
+      const [root, other] = [joined.find(place), joined.find(partners[place])];
+      if (root === other) continue;
+      joined.attach(root, other);
       result.ends[2 * edges] = order[place];
       result.ends[2 * edges + 1] = order[partners[place]];
       result.weights[edges++] = reach[place];

@@ -5,8 +5,8 @@ export interface Terms {
 }
 
 /** A sparse vector that is quick to add to, to read and to clear. */
-export class Tally {
-  /** Those that have a value, in the order they got it. */
+export class SparseAccumulator {
+  /** The nodes that have a value, in insertion order. */
   nodes: number[] = [];
   readonly values: Float64Array;
   private readonly isSet: Uint8Array;
@@ -30,7 +30,7 @@ export class Tally {
   }
 
   addTerms({ nodes, weights }: Terms, factor: number = 1): void {
-    for (let at = 0; at < nodes.length; at++) this.add(nodes[at], factor * weights[at]);
+    for (let index = 0; index < nodes.length; index++) this.add(nodes[index], factor * weights[index]);
   }
 
   clear(): this {
