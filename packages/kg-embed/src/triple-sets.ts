@@ -1,4 +1,5 @@
-import { checkInteger, Random, type Graph } from '@newsloom/core';
+import { parseOptions, Random, type Graph } from '@newsloom/core';
+import { z } from 'zod';
 
 export interface TripleSet {
   heads: Int32Array;
@@ -6,12 +7,18 @@ export interface TripleSet {
   tails: Int32Array;
 }
 
-export interface TripleSetOptions {
-  hops: number;
-  /** The most triples in a hop. Default 32. */
-  size?: number;
-  seed?: number;
-}
+const tripleSetOptions = z.strictObject({
+  hops: z.int32().min(0),
+  /** The maximum number of triples in a hop. */
+  size: z
+    .int()
+    .min(1)
+    .max(2 ** 16)
+    .default(32),
+  seed: z.int().default(1),
+});
+
+export type TripleSetOptions = z.input<typeof tripleSetOptions>;
 
 /** Floyd's algorithm: `size` distinct numbers below `total`, ascending, in time that does not depend on the total. */
 function sampleRanks(total: number, size: number, random: Random): Int32Array {
@@ -23,7 +30,7 @@ function sampleRanks(total: number, size: number, random: Random): Int32Array {
     while (place > 0 && chosen[place - 1] > rank) place--;
     if (place > 0 && chosen[place - 1] === rank) chosen[count] = limit;
     else {
-      for (let at = count; at > place; at--) chosen[at] = chosen[at - 1];
+      for (let index = count; index > place; index--) chosen[index] = chosen[index - 1];
       chosen[place] = rank;
     }
   }
@@ -33,8 +40,8 @@ function sampleRanks(total: number, size: number, random: Random): Int32Array {
 function sortedDistinct(values: Iterable<number>): Int32Array {
   const sorted = new Int32Array(values).sort();
   let count = 0;
-  for (let at = 0; at < sorted.length; at++)
-    if (at === 0 || sorted[at] !== sorted[at - 1]) sorted[count++] = sorted[at];
+  for (let index = 0; index < sorted.length; index++)
+    if (index === 0 || sorted[index] !== sorted[index - 1]) sorted[count++] = sorted[index];
   return sorted.subarray(0, count);
 }
 
@@ -42,26 +49,26 @@ function sortedDistinct(values: Iterable<number>): Int32Array {
  * NRTEH's equations 4 and 5: hop n holds triples whose heads are the tails of hop n − 1, starting from `entities`.
  * Each hop is a uniform sample, and the next grows from that sample. The same entities and seed give the same sets.
  */
-export function tripleSets(
-  graph: Graph,
-  entities: Iterable<number>,
-  { hops, size = 32, seed = 1 }: TripleSetOptions,
-): TripleSet[] {
-  checkInteger('hops', hops, 0);
-  checkInteger('size', size, 1, 2 ** 16);
+export function tripleSets(graph: Graph, entities: Iterable<number>, options: TripleSetOptions): TripleSet[] {
+  const { hops, size, seed } = parseOptions('', tripleSetOptions, options);
   const { offsets } = graph;
   const sets: TripleSet[] = [];
   for (let hop = 0, from = entities; hop < hops; from = sets[hop++].tails) {
     const frontier = sortedDistinct(from);
     let total = 0;
-    for (let at = 0; at < frontier.length; at++) total += offsets[frontier[at] + 1] - offsets[frontier[at]];
+    for (let index = 0; index < frontier.length; index++)
+      total += offsets[frontier[index] + 1] - offsets[frontier[index]];
     const ranks = sampleRanks(total, size, new Random(seed, hop, total));
     const [heads, relations, tails] = [ranks.slice(), ranks.slice(), ranks.slice()];
-    for (let index = 0, at = 0, passed = 0; index < ranks.length; index++) {
-      for (; ranks[index] - passed >= offsets[frontier[at] + 1] - offsets[frontier[at]]; at++)
-        passed += offsets[frontier[at] + 1] - offsets[frontier[at]];
-      const edge = offsets[frontier[at]] + ranks[index] - passed;
-      heads[index] = frontier[at];
+    for (let index = 0, position = 0, passed = 0; index < ranks.length; index++) {
+      for (
+        ;
+        ranks[index] - passed >= offsets[frontier[position] + 1] - offsets[frontier[position]];
+        position++
+      )
+        passed += offsets[frontier[position] + 1] - offsets[frontier[position]];
+      const edge = offsets[frontier[position]] + ranks[index] - passed;
+      heads[index] = frontier[position];
       relations[index] = graph.relations[edge];
       tails[index] = graph.tails[edge];
     }

@@ -1,4 +1,5 @@
-import { checkInteger } from '@newsloom/core';
+import { checkInteger, parseOptions } from '@newsloom/core';
+import { seedOptions, type SeedOptions } from './options';
 import {
   eachImpression,
   meanOfDefined,
@@ -14,7 +15,7 @@ type RankMetric = (clicks: number[], candidates: number) => number;
 
 function sumOf(clicks: number[], term: (rank: number, place: number) => number): number {
   let sum = 0;
-  for (let at = 0; at < clicks.length; at++) sum += term(clicks[at], at + 1);
+  for (let index = 0; index < clicks.length; index++) sum += term(clicks[index], index + 1);
   return sum;
 }
 
@@ -49,8 +50,9 @@ export type RankMetrics<Name extends string> = Record<Name, number> & {
 function measure<Name extends string>(
   input: OutcomesInput,
   metrics: Record<Name, RankMetric>,
-  seed: number,
+  options: SeedOptions,
 ): RankMetrics<Name> {
+  const { seed } = parseOptions('', seedOptions, options);
   const { offsets, labels, scores } = toOutcomes(input);
   const ranks = rankCandidates(offsets, scores, seed);
   const columns = Object.entries<RankMetric>(metrics).map(([name, metric]) => ({
@@ -61,7 +63,7 @@ function measure<Name extends string>(
   for (let impression = 0; impression + 1 < offsets.length; impression++) {
     const [from, to] = [offsets[impression], offsets[impression + 1]];
     const clicks: number[] = [];
-    for (let at = from; at < to; at++) if (labels[at]) clicks.push(ranks[at]);
+    for (let index = from; index < to; index++) if (labels[index]) clicks.push(ranks[index]);
     if (clicks.length === 0) continue;
     if (clicks.length > 1) clicks.sort((left, right) => left - right);
     for (const { metric, values } of columns) values[impression] = metric(clicks, to - from);
@@ -76,16 +78,16 @@ function measure<Name extends string>(
 /** MIND's four metrics. */
 export function rankingMetrics(
   input: OutcomesInput,
-  { seed = 1 }: { seed?: number } = {},
+  options: SeedOptions = {},
 ): RankMetrics<keyof typeof MIND_METRICS> {
-  return measure(input, MIND_METRICS, seed);
+  return measure(input, MIND_METRICS, options);
 }
 
 /** Precision divides by k, also where an impression has fewer candidates. The first click's rank is not cut at k. */
 export function topKMetrics(
   input: OutcomesInput,
   k: number,
-  { seed = 1 }: { seed?: number } = {},
+  options: SeedOptions = {},
 ): RankMetrics<'precision' | 'recall' | 'hitRate' | 'ndcg' | 'firstClickReciprocalRank'> {
   checkInteger('k', k);
   return measure(
@@ -97,7 +99,7 @@ export function topKMetrics(
       ndcg: ndcgAt(k),
       firstClickReciprocalRank: ([first]) => 1 / first,
     },
-    seed,
+    options,
   );
 }
 
@@ -107,12 +109,12 @@ export function meanAveragePrecision(input: OutcomesInput): number {
   const ranks = rankCandidates(offsets, scores, 1);
   const order = new Int32Array(ranks.length);
   const averagePrecision = (from: number, to: number): number => {
-    for (let at = from; at < to; at++) order[from + ranks[at] - 1] = at;
+    for (let index = from; index < to; index++) order[from + ranks[index] - 1] = index;
     let [clicks, counted, sum] = [0, 0, 0];
-    for (let at = from; at < to; at++) {
-      clicks += labels[order[at]];
-      if (at + 1 < to && scores[order[at + 1]] === scores[order[at]]) continue;
-      sum += ((clicks - counted) * clicks) / (at + 1 - from);
+    for (let index = from; index < to; index++) {
+      clicks += labels[order[index]];
+      if (index + 1 < to && scores[order[index + 1]] === scores[order[index]]) continue;
+      sum += ((clicks - counted) * clicks) / (index + 1 - from);
       counted = clicks;
     }
     return sum / clicks;
@@ -121,11 +123,11 @@ export function meanAveragePrecision(input: OutcomesInput): number {
 }
 
 /** MIND's MRR of one impression. */
-export function mrr(labels: Labels, scores: Scores, options?: { seed?: number }): number {
+export function mrr(labels: Labels, scores: Scores, options?: SeedOptions): number {
   return rankingMetrics([{ labels, scores }], options).mrr;
 }
 
 /** nDCG at k of one impression. */
-export function ndcg(labels: Labels, scores: Scores, k: number, options?: { seed?: number }): number {
+export function ndcg(labels: Labels, scores: Scores, k: number, options?: SeedOptions): number {
   return topKMetrics([{ labels, scores }], k, options).ndcg;
 }

@@ -3,11 +3,10 @@ import {
   IdIndex,
   InputError,
   listAt,
-  ListsBuilder,
+  memoize,
   owners,
   type Catalogue,
   type Graph,
-  type Lists,
 } from '@newsloom/core';
 import { EntityLinker } from '@newsloom/entity-linker';
 import { tokenize } from '@newsloom/text';
@@ -32,6 +31,9 @@ export class Concepts {
   /** The concept that an entity's id stands for. */
   private readonly mapped: Map<string, number>;
   private readonly linker: EntityLinker;
+  private readonly inCategory: (name: string) => number[] = memoize((name: string) =>
+    this.inText(tokenize(name.slice(name.indexOf('/') + 1)).join(' ')),
+  );
 
   constructor({ graph, labels }: Ontology) {
     if (!labels?.size)
@@ -39,15 +41,15 @@ export class Concepts {
     this.labels = labels;
     this.index = new IdIndex(labels.keys());
     this.mapped = new Map(this.index.ids.map((id, concept) => [id, concept]));
-    const own = new GraphBuilder(this.index);
+    const builder = new GraphBuilder(this.index);
     owners(graph?.offsets ?? Int32Array.of(0)).forEach((node, edge) => {
       const { entityIds, relationIds, relations, tails } = graph as Graph;
       const [head, relation, tail] = [entityIds[node], relationIds[relations[edge]], entityIds[tails[edge]]];
-      if (labels.has(head) && labels.has(tail)) own.add(head, relation, tail);
+      if (labels.has(head) && labels.has(tail)) builder.add(head, relation, tail);
       else if (labels.has(head) && MAPPINGS.includes(localName(relation)))
         this.mapped.set(tail, this.index.indexOf(head));
     });
-    this.graph = own.build();
+    this.graph = builder.build();
     // Concepts are common nouns, which a headline often has in the other number.
     const numbers = (name: string): string[] => [name, name.endsWith('s') ? name.slice(0, -1) : `${name}s`];
     this.linker = new EntityLinker({
@@ -63,25 +65,20 @@ export class Concepts {
     return this.linker.spot(text).map((id) => this.index.indexOf(id));
   }
 
-  /** Through an article's title, its categories, and its entities and their classes. */
-  mentionsIn({ articles, entityIds }: Catalogue, entities: Space): Lists {
-    const ofCategory = articles.categoryNames.map((name) =>
-      this.inText(tokenize(name.slice(name.indexOf('/') + 1)).join(' ')),
-    );
-    const mentions = new ListsBuilder();
-    articles.titles.forEach((title, article) => {
-      const classes = [...listAt(articles.entities, article)].flatMap((entity) => {
-        const { nodes, costs } = entities.hierarchy.ancestors.from(entity);
-        return nodes
-          .filter((_, at) => costs[at] <= CLASS_STEPS)
-          .flatMap((node) => this.mapped.get(entityIds[node]) ?? []);
-      });
-      mentions.addList([
-        ...this.inText(title),
-        ...[...listAt(articles.categories, article)].flatMap((category) => ofCategory[category]),
-        ...classes,
-      ]);
+  /** The concepts in an article's title, its categories, and its entities and their classes. */
+  inArticle({ articles }: Catalogue, entities: Space, article: number): number[] {
+    const classes = [...entities.mentions(article)].flatMap((entity) => {
+      const { nodes, costs } = entities.hierarchy.ancestors.from(entity);
+      return nodes
+        .filter((_, index) => costs[index] <= CLASS_STEPS)
+        .flatMap((node) => this.mapped.get(entities.id(node)) ?? []);
     });
-    return mentions.build();
+    return [
+      ...this.inText(articles.titles[article]),
+      ...[...listAt(articles.categories, article)].flatMap((category) =>
+        this.inCategory(articles.categoryNames[category]),
+      ),
+      ...classes,
+    ];
   }
 }
