@@ -1,6 +1,7 @@
 import { InputError, readLines } from '@newsloom/core';
 import { Folder, isFolderOrZip } from './folder';
-import { ARTICLE_COLUMNS, ARTICLES_FILE, isMindNews } from './plain/articles';
+import { ARTICLES_FILE, isMindNews } from './plain/articles';
+import { ARTICLE_COLUMNS } from './plain/columns';
 import { articlesIn, readCatalogue } from './read';
 import { Columns } from './tables/columns';
 import { readTable } from './tables/read';
