@@ -3,6 +3,7 @@ export { inspectDataset, suspicionsOf, type Inspection } from './inspect';
 export { isTruthFile, nearestLog, readSubmission, readTruth, type Labelled } from './mind/submission';
 export { listLine, writeMind, writeSubmission, writeTruth } from './mind/write';
 export { isFolderOrZip } from './folder';
+export { datasetFrom, type DatasetArrays } from './from-arrays';
 export { categoryName, type ArticleRecord } from './articles-builder';
 export { placeRecords, recordOf, sectionsOf } from './records';
 export { streamRequests, type RequestBatch } from './requests';

@@ -33,7 +33,7 @@ async function recognise(top: Folder): Promise<{ format: Format; folders: Folder
 /** The columns of plain files that `ReadOptions` can name. */
 export const COLUMN_ROLES = { articles: Object.keys(ARTICLE_COLUMNS), events: Object.keys(EVENT_COLUMNS) };
 
-function noteRepeats(reading: Reading): void {
+export function noteRepeats(reading: Reading): void {
   const { all, retitled } = reading.articles.repeats;
   reading.noteCount(
     all,
@@ -55,7 +55,8 @@ export async function articlesIn(
   return { format, folders, reading };
 }
 
-function checkKnown(format: Format, reading: Reading): void {
+/** Refuses a log that names none of the articles, and notes how many it names that are unknown. */
+export function checkKnown(format: Pick<Format, 'articleFiles' | 'logFiles'>, reading: Reading): void {
   const { describedCount } = reading.articles;
   const { parts, unlabelled } = reading;
   if (
@@ -68,12 +69,28 @@ function checkKnown(format: Format, reading: Reading): void {
     );
   let clicks = 0;
   for (const { candidates, labels } of parts)
-    for (let at = 0; at < labels.length; at++)
-      if (candidates.values[at] >= describedCount) clicks += labels[at];
+    for (let index = 0; index < labels.length; index++)
+      if (candidates.values[index] >= describedCount) clicks += labels[index];
   reading.noteCount(
     reading.articles.count - describedCount,
     `Articles that the log names and nothing describes, which are kept without a title (${clicks} clicked in impressions)`,
   );
+}
+
+export function datasetOf(name: string, catalogue: Catalogue, reading: Reading): Dataset {
+  const { parts, unlabelled, candidates, reactions, notes } = reading;
+  return {
+    name,
+    generated: false,
+    candidates,
+    reactions,
+    catalogue,
+    readerIds: reading.readers.ids,
+    parts,
+    unlabelled,
+    undatedAreOlder: reading.options.undatedAreOlder,
+    notes,
+  };
 }
 
 /** Reads a folder or a zip in any of the formats that the repository's docs/data.md lists. `graph: false` skips the graph, labels and vectors. */
@@ -90,20 +107,8 @@ export function readDataset(
     await stage.advance();
     const catalogue = await readKnowledge(graph ? folders : [], reading);
     await stage.finish();
-    const { parts, unlabelled, candidates, reactions } = reading;
-    const name = basename(resolve(path)).replace(/\.zip$/i, '');
-    return {
-      name,
-      generated: false,
-      candidates,
-      reactions,
-      catalogue,
-      readerIds: reading.readers.ids,
-      parts,
-      unlabelled,
-      undatedAreOlder: options.undatedAreOlder,
-      notes: reading.notes.map(named),
-    };
+    const dataset = datasetOf(basename(resolve(path)).replace(/\.zip$/i, ''), catalogue, reading);
+    return { ...dataset, notes: dataset.notes.map(named) };
   });
 }
 

@@ -70,7 +70,11 @@ function sectionOf(value: unknown, what: string): string {
   return optionalText(isList ? listIn(value, what)[0] : value, what);
 }
 
-export async function readArticles(path: string, { articles, options }: Reading): Promise<void> {
+export async function readArticles(
+  path: string,
+  { articles, options }: Reading,
+  read = readTable,
+): Promise<void> {
   if (await isMindNews(path)) return readNews(path, articles);
   const columns = new Columns(
     ARTICLE_COLUMNS,
@@ -79,7 +83,7 @@ export async function readArticles(path: string, { articles, options }: Reading)
   );
   const published = new TimeColumn({ dateOrder: options.dateOrder, hasGaps: true });
   const records: ArticleRecord[] = [];
-  await readTable(path, columns, (row, line) => {
+  await read(path, columns, (row, line) => {
     published.add(optionalText(row.published, 'publication time'), line);
     records.push({
       id: idOf(row.id, 'article id'),

@@ -144,6 +144,7 @@ function reactionOf(text: string): number {
 export async function readEvents(
   path: string,
   reading: Reading,
+  read = readTable,
 ): Promise<{ events: Events; reactions: Reactions }> {
   const { options } = reading;
   const columns = new Columns(
@@ -159,7 +160,7 @@ export async function readEvents(
     memoize(reactionOf),
   ];
   let blanks = 0;
-  const found = await readTable(path, columns, (row, line) => {
+  const found = await read(path, columns, (row, line) => {
     readers.push(reading.readers.add(idOf(row.reader, 'reader id')));
     articles.push(reading.articles.rowOf(idOf(row.article, 'article id')));
     const time = optionalText(row.time, 'time');

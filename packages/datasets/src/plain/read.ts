@@ -2,7 +2,7 @@ import { groupByKey, InputError, range, take, toLists, type Lists } from '@newsl
 import { join } from 'node:path';
 import type { Folder } from '../folder';
 import { copyHistories } from '../histories';
-import { tableNamed } from '../tables/read';
+import { readTable, tableNamed } from '../tables/read';
 import type { Format, Reading } from '../reading';
 import { ARTICLES_FILE, readArticles } from './articles';
 import { EVENTS_FILE, Kind, readEvents, type Events } from './events';
@@ -44,8 +44,8 @@ function earlierArticles(
   return copyHistories(take(table.articles, own.values), starts, ends, reading);
 }
 
-async function readLog(path: string, reading: Reading): Promise<void> {
-  const { events, reactions } = await readEvents(path, reading);
+export async function readLog(path: string, reading: Reading, read = readTable): Promise<void> {
+  const { events, reactions } = await readEvents(path, reading, read);
   const { kinds, times } = events;
   if (reactions.values.length > 0) reading.reactions = reactions;
   // At one moment, what was shown comes before what was clicked.

@@ -28,12 +28,12 @@ export class Columns<Role extends string> {
     const folded = header.map(fold);
     const taken = this.roles.flatMap((role) => this.given[role] ?? []).map(fold);
     return this.roles.map((role) => {
-      const own = this.given[role];
-      if (own === '') return -1;
+      const givenName = this.given[role];
+      if (givenName === '') return -1;
       const names =
-        own === undefined
+        givenName === undefined
           ? this.usual[role].names.map(fold).filter((name) => !taken.includes(name))
-          : [fold(own)];
+          : [fold(givenName)];
       return folded.indexOf(names.find((name) => folded.includes(name)) as string);
     });
   }

@@ -32,7 +32,7 @@ class Records<Role extends string> {
     if (
       keys.length !== this.last.keys.length ||
       keys.length === 0 ||
-      keys.some((key, at) => key !== this.last.keys[at])
+      keys.some((key, index) => key !== this.last.keys[index])
     ) {
       this.last = { keys, places: this.columns.placesIn(keys) };
       for (const key of keys) this.keys.add(key);
@@ -77,3 +77,21 @@ export const readJson: TableReader = async (path, columns, onRow) => {
     }
   });
 };
+
+/** Reads objects that are already in memory. The array's name stands for the path, and an index for the line. */
+export function arrayReader(rows: readonly unknown[]): TableReader {
+  return (name, columns, onRow) => {
+    if (!Array.isArray(rows) || rows.length === 0)
+      throw new InputError(`${name}: expected an array with at least one object.`);
+    const records = new Records(columns);
+    return records.check(name, () => {
+      for (const [index, record] of rows.entries()) {
+        try {
+          onRow(records.rowOf(record), index);
+        } catch (error) {
+          throw isInputError(error) ? InputError.at(name, index, error.message) : error;
+        }
+      }
+    });
+  };
+}

@@ -7,7 +7,10 @@ const EMPTY = /^(null|nan|nat|none|n\/a|#n\/a|\\N)$/i;
 
 export function textOf(value: unknown, what: string): string {
   if (typeof value === 'string') return value.trim();
-  if (value instanceof Date) return value.toISOString();
+  if (value instanceof Date) {
+    if (Number.isNaN(value.getTime())) throw new InputError(`the ${what} is an invalid Date.`);
+    return value.toISOString();
+  }
   if (typeof value === 'object' && value !== null)
     throw new InputError(`expected the ${what} as text, found a list or an object.`);
   return value === undefined || value === null || Number.isNaN(value) ? '' : String(value);
