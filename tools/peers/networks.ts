@@ -6,7 +6,7 @@ import { Adam } from '@newsloom/layers';
 import { useSimdBackend } from '@newsloom/tfjs-backend';
 import * as tf from '@tensorflow/tfjs-core';
 import { dirname, join } from 'node:path';
-import { loadTensorflow } from '../../apps/bench/src/experiment/backend';
+import { loadTensorflow } from '@newsloom/evaluation';
 import { settingsOf, type PresetName } from '../../packages/models/src/create';
 import { toFeatures, type Features } from '@newsloom/features';
 import { ModelSpec } from '../../packages/models/src/neural/model-spec';

@@ -1,18 +1,14 @@
-import { InputError, isInputError, quote, readWholeText, parseOptions } from '@newsloom/core';
+import { InputError, quote, readWholeText, parseOptions } from '@newsloom/core';
 import { COLUMN_ROLES, type ReadOptions } from '@newsloom/datasets';
-import { Registry, SLOTS, type NeuralOverrides, type Parts } from '@newsloom/models';
+import { prefixErrors, searchSchema, settingsSchema, type ModelDefinition } from '@newsloom/evaluation';
+import { Registry, type NeuralOverrides, type Parts } from '@newsloom/models';
 import { registerGradients } from '@newsloom/tfjs-backend';
 import { resolve as resolveModule } from 'import-meta-resolve';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { z } from 'zod';
-import { searchSchema, type Search } from './experiment/search';
 import { MAX_SEEDS } from './options';
 
-// The recommender checks what is inside each section.
-const sections = Object.fromEntries(
-  [...SLOTS, 'features', 'training'].map((section) => [section, z.unknown().optional()]),
-);
 const columns = (roles: string[]): z.ZodOptional<z.ZodObject> =>
   z.strictObject(Object.fromEntries(roles.map((role) => [role, z.string().optional()]))).optional();
 const dataSchema = z.strictObject({
@@ -24,7 +20,7 @@ const dataSchema = z.strictObject({
   language: z.string().toLowerCase().optional(),
 });
 const configSchema = z.strictObject({
-  ...sections,
+  ...settingsSchema.shape,
   data: dataSchema.prefault({}),
   seeds: z.int().min(1).max(MAX_SEEDS).optional(),
   modules: z.array(z.string()).default([]),
@@ -35,10 +31,10 @@ const configSchema = z.strictObject({
 
 export interface Config {
   data: ReadOptions;
-  /** For every neural model. */
+  /** Settings for every neural model. */
   shared: NeuralOverrides;
   /** Named variants: a model, and its settings. */
-  models: Record<string, { preset: string; search?: Search }>;
+  models: Record<string, ModelDefinition>;
   seeds?: number;
   parts: Parts[];
   /** The files of `parts`. */
@@ -47,17 +43,7 @@ export interface Config {
   files: string[];
 }
 
-/** Runs `work`, and puts `place` before the message of any mistake. */
-export function within<Result>(place: string, work: () => Result): Result {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof SyntaxError) throw new InputError(`${place}: expected JSON. ${error.message}`);
-    throw isInputError(error) ? new InputError(`${place}: ${error.message}`) : error;
-  }
-}
-
-/** A file or a package, found from the config file's folder. */
+/** Imports a file or a package, resolved from the config file's folder. */
 async function loadParts(name: string, config: string): Promise<{ parts: Parts; file: string }> {
   let exported: Parts & { default?: Parts };
   let file: string;
@@ -80,10 +66,10 @@ export async function readConfig(path: string | undefined): Promise<Config> {
   if (path === undefined) return { data: {}, shared: {}, models: {}, parts: [], modules: [], files: [] };
   const text = await readWholeText(path);
   const files: string[] = [];
-  const fromHere = (key: string, value: unknown): unknown => {
+  const resolvePaths = (key: string, value: unknown): unknown => {
     if (!/(^|\.)path$/.test(key)) return value;
-    // A search lists several.
-    if (Array.isArray(value)) return value.map((one) => fromHere(key, one));
+    // A search lists several paths.
+    if (Array.isArray(value)) return value.map((item) => resolvePaths(key, item));
     return typeof value === 'string' ? files[files.push(resolve(dirname(path), value)) - 1] : value;
   };
   const {
@@ -92,13 +78,13 @@ export async function readConfig(path: string | undefined): Promise<Config> {
     models,
     seeds,
     ...shared
-  } = within(path, () => parseOptions('', configSchema, JSON.parse(text, fromHere)));
+  } = prefixErrors(path, () => parseOptions('', configSchema, JSON.parse(text, resolvePaths)));
   const config: Config = { data, shared, models, seeds, parts: [], modules: [], files };
   for (const name of names) {
     const { parts, file } = await loadParts(name, path);
     config.parts.push(parts);
     config.modules.push(file);
-    within(`${path}: ${name}`, () => new Registry(config.parts));
+    prefixErrors(`${path}: ${name}`, () => new Registry(config.parts));
   }
   return config;
 }

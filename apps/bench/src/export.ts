@@ -15,10 +15,7 @@ export interface ExportOptions {
 
 /** Writes the bench's split as three parts in MIND's format. */
 export async function exportSplit(options: ExportOptions): Promise<void> {
-  const dataset = await readData(options.data, {
-    ...(await readConfig(options.config)).data,
-    onProgress: progress.update,
-  });
+  const dataset = await readData(options.data, (await readConfig(options.config)).data);
   const { train, validation, test } = splitDataset(dataset);
   const folder = await prepareFolder(options.out);
   // These files have the names of a data set's own.

@@ -1,7 +1,8 @@
 import { inspectDataset, type Inspection } from '@newsloom/datasets';
+import { splitIfPossible } from '@newsloom/evaluation';
 import Table from 'cli-table3';
 import { readConfig } from './config';
-import { readData, splitIfPossible } from './data';
+import { readData } from './data';
 import { progress } from './progress';
 import { SPLITS, suspicious } from './report/facts';
 import { count } from './report/table';
@@ -49,10 +50,7 @@ function rowsOf({ split, test, coverage, ...data }: Inspection): string[][] {
 }
 
 export async function inspect(options: InspectOptions): Promise<void> {
-  const dataset = await readData(options.data, {
-    ...(await readConfig(options.config)).data,
-    onProgress: progress.update,
-  });
+  const dataset = await readData(options.data, (await readConfig(options.config)).data);
   const { name, notes } = dataset;
   const inspection = inspectDataset(dataset, splitIfPossible(dataset));
   progress.end();

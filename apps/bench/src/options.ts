@@ -5,10 +5,36 @@ import envPaths from 'env-paths';
 
 export const MAX_SEEDS = 1000;
 
-export function wholeNumber(least: number, most: number): (text: string) => number {
+/** What a run reads. A worker needs the same as its caller. */
+export interface InputOptions {
+  data?: string;
+  config?: string;
+  cache: string | false;
+}
+
+export interface ExperimentOptions extends InputOptions {
+  seeds?: number;
+  out?: string;
+  threads?: number;
+  backend: string;
+  queue?: string;
+  submission?: string[];
+  json?: boolean;
+}
+
+export interface VariantOptions extends Omit<InputOptions, 'cache'> {
+  models?: string;
+  newsEncoder?: string;
+  userEncoder?: string;
+  predictor?: string;
+}
+
+export type BenchOptions = ExperimentOptions & VariantOptions;
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
   };
 }
 
@@ -50,12 +76,12 @@ export function withModelOptions(command: Command): Command {
     .option('--predictor <name>', "replace each neural model's predictor");
 }
 
-export function withExperimentOptions(command: Command, usualSeeds: number): Command {
+export function withExperimentOptions(command: Command, defaultSeeds: number): Command {
   return withCache(command)
     .addOption(dataOption())
     .option(
       '--seeds <count>',
-      `run each model with the seeds 1 to this; default: ${usualSeeds}`,
+      `run each model with the seeds 1 to this; default: ${defaultSeeds}`,
       wholeNumber(1, MAX_SEEDS),
     )
     .option('--out <folder>', 'the same command resumes there; default: a folder of its own under results/')

@@ -1,7 +1,5 @@
 import { Command, Option } from 'commander';
 import { version } from '../package.json';
-import type { BenchOptions } from './bench';
-import type { ExperimentOptions } from './experiment/conduct';
 import type { ExportOptions } from './export';
 import type { GraphOptions } from './graph';
 import type { InspectOptions } from './inspect';
@@ -17,6 +15,8 @@ import {
   withCache,
   withExperimentOptions,
   withModelOptions,
+  type BenchOptions,
+  type ExperimentOptions,
 } from './options';
 import type { ScoreOptions } from './score';
 import type { TopicsOptions } from './topics/command';
@@ -57,7 +57,7 @@ export function createProgram(): Command {
     .action(async (options: WorkerOptions) => (await import('./worker')).worker(options));
   program
     .command('run-jobs', { hidden: true })
-    .action(async () => (await import('./experiment/runner-process')).answerCalls());
+    .action(async () => (await import('./runner-process')).answerCalls());
   program
     .command('score')
     .description('rate a MIND submission file against a log')

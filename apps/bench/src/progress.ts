@@ -55,10 +55,10 @@ class ProgressDisplay {
     this.stage = undefined;
   }
 
-  say(message: string): void {
+  readonly say = (message: string): void => {
     this.end();
     console.error(message);
-  }
+  };
 }
 
 export const progress = new ProgressDisplay();

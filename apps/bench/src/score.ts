@@ -9,10 +9,10 @@ import {
   readTruth,
   type Labelled,
 } from '@newsloom/datasets';
+import { measureRanks, RANK_METRICS, splitIfPossible, type RankMetric } from '@newsloom/evaluation';
 import { ReaderBootstrap } from '@newsloom/metrics';
 import { readConfig } from './config';
-import { readData, splitIfPossible } from './data';
-import { measureRanks, RANK_METRICS, type RankMetric } from './experiment/measure';
+import { readData } from './data';
 import { progress } from './progress';
 import { terminalTable } from './report/formats';
 import { fixed } from './report/table';
@@ -43,9 +43,9 @@ async function logsOf({ data, config }: ScoreOptions): Promise<Named[]> {
     ...(split
       ? (['test', 'validation'] as const).map((part) => ({ ...split[part], name: `${part} part` }))
       : []),
-    ...parts.map((log, at) => ({
+    ...parts.map((log, index) => ({
       ...log,
-      name: parts.length > 1 ? `log ${at + 1} of ${parts.length}` : 'whole log',
+      name: parts.length > 1 ? `log ${index + 1} of ${parts.length}` : 'whole log',
     })),
   ];
 }

@@ -6,8 +6,8 @@ import { serve } from '@newsloom/server';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { unpack } from '../../../packages/evaluation/src/queue/protocol';
 import { folderWith } from '../../../tools/test-support';
-import { unpack } from '../src/experiment/queue';
 import { newsloom } from './command';
 import { askModel, askService, buildSmallGraph, PACKAGE_QUESTIONS, toJson } from './frozen/questions';
 

@@ -36,12 +36,12 @@ function linesOf(
     probability,
     explanation,
   }: Omit<Recommendation, 'probability'> & { probability?: number },
-  at: number,
+  index: number,
 ): string[] {
   const figure = probability === undefined ? score.toFixed(3) : `${(100 * probability).toFixed(1)}%`;
   const reasons = explanation ? reasonsOf(explanation) : [];
   return [
-    `${String(at + 1).padStart(3)}  ${figure.padStart(6)}  ${id}  ${title}`,
+    `${String(index + 1).padStart(3)}  ${figure.padStart(6)}  ${id}  ${title}`,
     ...reasons.map((reason) => `${' '.repeat(13)}${reason}`),
   ];
 }

@@ -3,10 +3,11 @@ import { suspicionsOf } from '@newsloom/datasets';
 import { TrainedModel } from '@newsloom/recommender';
 import { readConfig } from '../config';
 import { readData } from '../data';
-import { chooseVariants, type VariantOptions } from '../experiment/variants';
+import type { VariantOptions } from '../options';
 import { prepareFile } from '../output';
 import { progress } from '../progress';
 import { suspicious } from '../report/facts';
+import { chooseVariants } from '../variants';
 
 export interface TrainOptions extends VariantOptions {
   model: string;
@@ -27,7 +28,7 @@ export async function train(options: TrainOptions): Promise<void> {
     );
   await prepareFile(out, /^NEWSLOOM/, 'a model');
   const controls = { threads, onProgress: progress.update };
-  const dataset = await readData(options.data, { ...config.data, ...controls });
+  const dataset = await readData(options.data, config.data);
   const suspicions = suspicionsOf(dataset);
   for (const note of [...dataset.notes, ...suspicions.map(suspicious)]) progress.say(note);
   progress.subject = `${variant.name}:`;

@@ -1,9 +1,8 @@
+import { meanOver, SIGNIFICANCE, type SliceResult, type Standing } from '@newsloom/evaluation';
 import * as Plot from '@observablehq/plot';
 import { draw } from '../chart';
 import { html, type Html } from '../html';
-import { meanOver, type Standing } from './analysis';
 import type { Results } from './results';
-import { SIGNIFICANCE, type SliceResult } from './statistics';
 import { TITLES, trainingSeconds } from './tables';
 
 /** Narrow enough to read on a phone. A wider page shows several side by side. */
@@ -84,9 +83,13 @@ function scatter(
   ].map(share);
   // A label that would overprint a better model's is left to the dot's tooltip.
   const labelled: number[] = [];
-  for (const at of points.keys())
-    if (!labelled.some((other) => Math.abs(xs[other] - xs[at]) < 0.25 && Math.abs(ys[other] - ys[at]) < 0.05))
-      labelled.push(at);
+  for (const index of points.keys())
+    if (
+      !labelled.some(
+        (other) => Math.abs(xs[other] - xs[index]) < 0.25 && Math.abs(ys[other] - ys[index]) < 0.05,
+      )
+    )
+      labelled.push(index);
   return [
     figure(caption, {
       marginBottom: 38,
@@ -96,7 +99,7 @@ function scatter(
       marks: [
         Plot.dot(points, { x: 'x', y: 'mean', fill: colourOf, r: 4, title: 'model' }),
         Plot.text(
-          labelled.map((at) => points[at]),
+          labelled.map((index) => points[index]),
           { x: 'x', y: 'mean', text: 'model', dx: 8, textAnchor: 'start' },
         ),
       ],
@@ -178,7 +181,7 @@ export function sweepChart(caption: string, [xLabel, yLabel]: string[], points: 
       label: xLabel,
       type: 'point',
       domain,
-      ticks: domain.filter((_, at) => at % Math.ceil(domain.length / 8) === 0),
+      ticks: domain.filter((_, index) => index % Math.ceil(domain.length / 8) === 0),
     },
     y: { label: yLabel, grid: true, inset: 6, ticks: 4 },
     marks: [

@@ -74,13 +74,13 @@ export function htmlTable(table: Pick<Table, 'header' | 'rows' | 'note'>): Html 
   const rows = table.rows.map(
     (row) =>
       html`<tr>
-        ${row.map((cell, at) => html`<td class="${kinds[at]}">${cell}</td>`)}
+        ${row.map((cell, column) => html`<td class="${kinds[column]}">${cell}</td>`)}
       </tr>`,
   );
   return html`<div class="wide" tabindex="0">
       <table>
         <tr>
-          ${table.header.map((name, at) => html`<th class="${kinds[at]}">${name}</th>`)}
+          ${table.header.map((name, column) => html`<th class="${kinds[column]}">${name}</th>`)}
         </tr>
         ${rows}
       </table>

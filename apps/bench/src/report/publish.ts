@@ -1,18 +1,16 @@
 import { writeAtomically } from '@newsloom/core';
 import { writeSubmission, writeTruth } from '@newsloom/datasets';
+import { analyse, Statistics, type Experiment } from '@newsloom/evaluation';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { BenchOptions } from '../bench';
-import type { Conducted } from '../experiment/conduct';
 import { page } from '../html';
+import type { BenchOptions } from '../options';
 import { progress } from '../progress';
 import { oneLine } from '../text';
-import { analyse } from './analysis';
 import { factsOf, warningsOf } from './facts';
 import { FORMATS, terminalTable } from './formats';
 import { resultsOf } from './results';
 import { reportBody, sectionsOf, type Section } from './sections';
-import { Statistics } from './statistics';
 import type { Table } from './table';
 import { leaderboards } from './tables';
 
@@ -28,27 +26,23 @@ export interface Study {
 /** Writes an experiment's files, prints its summary, and sets the exit code. */
 export async function publish(
   command: string,
-  conducted: Conducted,
+  experiment: Experiment,
   options: BenchOptions,
   examine?: (statistics: Statistics) => Promise<Study>,
 ): Promise<void> {
-  const {
-    laboratory: { dataset, split },
-    folder,
-    rows,
-    failures,
-  } = conducted;
+  const { context, folder = '', rows, failures } = experiment;
+  const { dataset, split } = context;
   if (failures.length > 0) process.exitCode = failures.every(({ isInputError }) => isInputError) ? 2 : 1;
   if (rows.length === 0) return progress.say('newsloom: no run finished.');
   progress.update({ stage: 'Reporting', done: 0, total: 1 });
-  const statistics = new Statistics(rows, split, dataset.candidates);
+  const statistics = new Statistics(experiment);
   const study = await examine?.(statistics);
   const analysis = await analyse(
-    conducted,
+    experiment,
     statistics,
     rows.filter(({ name }) => study?.featured.includes(name) ?? true),
   );
-  const results = resultsOf(command, conducted, analysis, options);
+  const results = resultsOf(command, experiment, analysis, options);
   const sections = [
     ...(study?.sections ?? []),
     ...sectionsOf(results, analysis, split.catalogue.articles.titles),

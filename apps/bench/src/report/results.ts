@@ -6,15 +6,14 @@ import {
   type SplitSizes,
   type TestCounts,
 } from '@newsloom/datasets';
+import type { Analysis, Experiment } from '@newsloom/evaluation';
 import { NETWORK_SLOTS } from '@newsloom/models';
 import { basename } from 'node:path';
-import type { BenchOptions } from '../bench';
-import type { Conducted } from '../experiment/conduct';
-import type { Analysis } from './analysis';
+import type { BenchOptions } from '../options';
 
 /** The content of results.json. */
 export interface Results
-  extends Omit<Analysis, 'examples' | 'map'>, Pick<Conducted, 'searches' | 'failures'> {
+  extends Omit<Analysis, 'examples' | 'map'>, Pick<Experiment, 'searches' | 'failures'> {
   formatVersion: 1;
   data: {
     name: string;
@@ -33,7 +32,7 @@ export interface Results
     notes: string[];
     suspicions: string[];
   };
-  environment: Conducted['controls'] & {
+  environment: Experiment['controls'] & {
     command: string;
     newsloom: string;
     node: string;
@@ -43,7 +42,7 @@ export interface Results
 }
 
 /** The call again, without this machine's folders or the queue's address. */
-function commandLine(command: string, { controls }: Conducted, options: BenchOptions): string {
+function commandLine(command: string, { controls }: Experiment, options: BenchOptions): string {
   const { data, config, models, submission = [] } = options;
   const given = [
     ...Object.entries({
@@ -68,12 +67,12 @@ function commandLine(command: string, { controls }: Conducted, options: BenchOpt
 
 export function resultsOf(
   command: string,
-  conducted: Conducted,
+  experiment: Experiment,
   analysis: Analysis,
   options: BenchOptions,
 ): Results {
-  const { laboratory, controls, searches, failures } = conducted;
-  const { dataset, split, checksums, setup } = laboratory;
+  const { context, controls, searches, failures } = experiment;
+  const { dataset, split, checksums, identity } = context;
   const { name, generated, candidates, catalogue, readerIds, notes } = dataset;
   const { lead, leaderboard, comparisons, slices, runs } = analysis;
   return {
@@ -94,11 +93,11 @@ export function resultsOf(
       suspicions: suspicionsOf(dataset, split),
     },
     environment: {
-      command: commandLine(command, conducted, options),
-      newsloom: setup.code,
+      command: commandLine(command, experiment, options),
+      newsloom: identity.code,
       node: process.versions.node,
       ...controls,
-      kernels: setup.kernels,
+      kernels: identity.kernels,
       peakMegabytes: Math.round(process.resourceUsage().maxRSS / 1024),
     },
     ...{ runs, failures, searches, lead, leaderboard, comparisons, slices },

@@ -1,6 +1,6 @@
+import type { Analysis } from '@newsloom/evaluation';
 import { html, type Html } from '../html';
 import { topicMap } from '../topics/map';
-import type { Analysis } from './analysis';
 import { leaderboardChart, learningCurves, searchCharts, sliceCharts, tradeOffCharts } from './charts';
 import { factsOf } from './facts';
 import { htmlTable } from './formats';
@@ -41,12 +41,12 @@ function topicSection({ map }: Analysis, titles: readonly string[]): Section[] {
   if (!map) return [];
   const { articles, topics, positions, words, model } = map;
   const shareOf = (topic: number): string =>
-    ((100 * topics.filter((own) => own === topic).length) / topics.length).toFixed(1);
+    ((100 * topics.filter((assigned) => assigned === topic).length) / topics.length).toFixed(1);
   const table = {
     id: 'topics',
     title: 'The topics and their words',
     header: ['Topic', '% of the sample', 'Words'],
-    rows: words.map((own, topic) => [String(topic), shareOf(topic), own.join(', ')]),
+    rows: words.map((topicWords, topic) => [String(topic), shareOf(topic), topicWords.join(', ')]),
   };
   const drawn = topicMap(
     positions,
@@ -103,8 +103,8 @@ export function sectionsOf(results: Results, analysis: Analysis, titles: readonl
 
 export function reportBody(warnings: string[], sections: Section[]): Html {
   const body = sections.map(
-    ({ title, text, charts = [], tables: shown = [], folded: hidden = [], more = '' }, at) =>
-      html`<section id="section-${at}">
+    ({ title, text, charts = [], tables: shown = [], folded: hidden = [], more = '' }, index) =>
+      html`<section id="section-${index}">
         <h2>${title}</h2>
         ${text ? html`<p>${text}</p>` : ''}
         <div class="charts">${charts}</div>
@@ -113,6 +113,8 @@ export function reportBody(warnings: string[], sections: Section[]): Html {
         ${hidden.filter(({ rows }) => rows.length > 0).map((table) => folded(table.title, htmlTable(table)))}
       </section>`,
   );
-  return html`<nav>${sections.map(({ title }, at) => html`<a href="#section-${at}">${title}</a> `)}</nav>
+  return html`<nav>
+      ${sections.map(({ title }, index) => html`<a href="#section-${index}">${title}</a> `)}
+    </nav>
     ${warnings.map((warning) => html`<p class="warning">${warning}</p>`)} ${body}`;
 }

@@ -1,10 +1,17 @@
-import { LIST_LENGTH, RANK_METRICS } from '../experiment/measure';
-import { SCORE_METRICS, type Metric, type Run } from '../experiment/run';
+import {
+  LIST_LENGTH,
+  LIST_METRICS,
+  meanOver,
+  RANK_METRICS,
+  SCORE_METRICS,
+  SIGNIFICANCE,
+  type Example,
+  type ListMetrics,
+  type Metric,
+  type Run,
+} from '@newsloom/evaluation';
 import { TITLE_LENGTH } from '../text';
-import { meanOver, type Example } from './analysis';
-import { LIST_METRICS, type ListMetrics } from './lists';
 import type { Results } from './results';
-import { SIGNIFICANCE } from './statistics';
 import { fixed, pText, type Table } from './table';
 
 export const TITLES = { ...RANK_METRICS, ...SCORE_METRICS };

@@ -1,9 +1,8 @@
-import { mean, type Row } from '../experiment/conduct';
-import { SIGNIFICANCE, type Comparison, type Statistics } from '../report/statistics';
+import { mean, SIGNIFICANCE, type Comparison, type Row, type Statistics } from '@newsloom/evaluation';
 import { PAPER_BASELINES } from './paper';
 import { EXPERIMENTS, paperFigures, type Plan, type Preset } from './plan';
 
-/** That one condition scores above each of some others. Of several `better` ones, validation chooses. */
+/** Says that a `better` condition scores above each of `than`. If there are several, the best on validation is tested. */
 interface Claim {
   claim: string;
   where: string;
@@ -64,8 +63,8 @@ export function verdictOf(comparisons: Pick<Comparison, 'mean' | 'pValue'>[]): V
   return signs.length > 0 && signs.every((sign) => sign === 1) ? 'supports' : 'cannot tell';
 }
 
-/** All of a preset's tests are corrected together. */
-export async function judgeClaims(
+/** Tests every claim for one preset. The p-values of all its tests are corrected together. */
+export async function testClaims(
   preset: Preset,
   plan: Plan,
   rows: Row[],
@@ -78,16 +77,16 @@ export async function judgeClaims(
     if (![...better, ...than].every(rowOf)) return [];
     const [best] = better.toSorted((left, right) => validationOf(right) - validationOf(left));
     return than.map((key) => {
-      const [own, other] = [best, key].map((side) => paperFigures(side)[metric ?? 'auc']);
-      const paperLead = own === undefined || other === undefined ? undefined : own - other;
+      const [ahead, behind] = [best, key].map((side) => paperFigures(side)[metric ?? 'auc']);
+      const paperLead = ahead === undefined || behind === undefined ? undefined : ahead - behind;
       return { model: plan.nameOf(preset, best), other: plan.nameOf(preset, key), metric, paperLead };
     });
   });
   const tested = await statistics.compare(pairs.flat());
-  return CLAIMS.map(({ claim, where }, at) => {
+  return CLAIMS.map(({ claim, where }, index) => {
     const comparisons = tested
-      .splice(0, pairs[at].length)
-      .map((own, pair) => ({ ...own, paperLead: pairs[at][pair].paperLead }));
+      .splice(0, pairs[index].length)
+      .map((comparison, pair) => ({ ...comparison, paperLead: pairs[index][pair].paperLead }));
     return { claim, where, preset, verdict: verdictOf(comparisons), comparisons };
   });
 }

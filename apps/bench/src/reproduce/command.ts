@@ -1,9 +1,11 @@
 import { InputError } from '@newsloom/core';
 import { inspectDataset, type Inspection } from '@newsloom/datasets';
-import { readConfig, within } from '../config';
-import { conduct, type ExperimentOptions } from '../experiment/conduct';
+import { prefixErrors } from '@newsloom/evaluation';
+import { readConfig } from '../config';
+import { runFromArguments } from '../experiment';
+import type { ExperimentOptions } from '../options';
 import { publish } from '../report/publish';
-import { judgeClaims, type Finding } from './claims';
+import { testClaims, type Finding } from './claims';
 import { PAPER_BASELINES } from './paper';
 import { Plan, PRESETS } from './plan';
 import { paperSections, verdictTable } from './sections';
@@ -17,22 +19,27 @@ export async function reproduce(options: ExperimentOptions): Promise<void> {
     throw new InputError(
       `${options.config}: reproduce runs the paper's models. Use bench for those under "models".`,
     );
-  const plan = within(`${options.config}`, () => new Plan(config));
+  const plan = prefixErrors(`${options.config}`, () => new Plan(config));
   const seeds = options.seeds ?? config.seeds ?? DEFAULT_SEEDS;
   let inspection: Inspection;
-  const conducted = await conduct('reproduce', { ...options, seeds }, config, ({ dataset, split }) => {
-    inspection = inspectDataset(dataset, split);
-    const hasGraph = inspection.coverage.graph > 0;
-    if (!hasGraph)
-      dataset.notes.push(
-        "No triple starts at a title's entity, so the experiments on the graph are not run.",
-      );
-    return plan.variants.filter(({ needsGraph }) => hasGraph || !needsGraph);
-  });
-  const { rows } = conducted;
-  await publish('reproduce', conducted, options, async (statistics) => {
+  const experiment = await runFromArguments(
+    'reproduce',
+    { ...options, seeds },
+    config,
+    ({ dataset, split }) => {
+      inspection = inspectDataset(dataset, split);
+      const hasGraph = inspection.coverage.graph > 0;
+      if (!hasGraph)
+        dataset.notes.push(
+          "No triple starts at a title's entity, so the experiments on the graph are not run.",
+        );
+      return plan.variants.filter(({ needsGraph }) => hasGraph || !needsGraph);
+    },
+  );
+  const { rows } = experiment;
+  await publish('reproduce', experiment, options, async (statistics) => {
     const claims: Finding[] = [];
-    for (const preset of PRESETS) claims.push(...(await judgeClaims(preset, plan, rows, statistics)));
+    for (const preset of PRESETS) claims.push(...(await testClaims(preset, plan, rows, statistics)));
     return {
       featured: [...PRESETS, ...Object.keys(PAPER_BASELINES)],
       sections: await paperSections({ plan, rows, statistics }, claims, inspection),

@@ -1,6 +1,6 @@
+import type { Variant } from '@newsloom/evaluation';
 import { settingsOf, type NeuralOverrides, type PresetName } from '@newsloom/models';
 import type { Config } from '../config';
-import type { Variant } from '../experiment/variants';
 import { PAPER_ATTENTION, PAPER_BASELINES, PAPER_HOPS, PAPER_NRTEH, type Figures } from './paper';
 
 export const PRESETS = ['nrteh-paper', 'nrteh'] as const;
@@ -22,12 +22,12 @@ const [DIMENSIONS, GRAPH_LOSS_WEIGHTS] = [
 function keyed<Value>(
   key: string,
   values: Value[],
-  conditionOf: (value: Value, at: number) => Omit<Condition, 'label'>,
+  conditionOf: (value: Value, index: number) => Omit<Condition, 'label'>,
 ): Record<string, Condition> {
   return Object.fromEntries(
-    values.map((value, at) => [
+    values.map((value, index) => [
       `${key}=${value}`,
-      { label: String(value), needsGraph: true, ...conditionOf(value, at) },
+      { label: String(value), needsGraph: true, ...conditionOf(value, index) },
     ]),
   );
 }
@@ -47,9 +47,9 @@ function explicitTopics(has: boolean): NeuralOverrides {
 
 /** Each experiment's conditions, by the name that they add to a preset's. */
 export const EXPERIMENTS = {
-  hops: keyed('hops', [1, 2, 3, 4, 5], (hops, at) => ({
+  hops: keyed('hops', [1, 2, 3, 4, 5], (hops, index) => ({
     changes: { userEncoder: { hops } },
-    paper: { auc: PAPER_HOPS[at] },
+    paper: { auc: PAPER_HOPS[index] },
   })),
   attention: {
     'attention=none': attention('Without attention', PAPER_ATTENTION.none, false, false),
@@ -101,10 +101,10 @@ export class Plan {
   /** `key` is a condition's, or a baseline's name. */
   nameOf(preset: Preset, key: string): string {
     if (key in PAPER_BASELINES) return key;
-    const [own, changed] = [{}, CONDITIONS[key].changes].map((changes) =>
+    const [original, changed] = [{}, CONDITIONS[key].changes].map((changes) =>
       JSON.stringify(this.variant(key, preset, changes).settings),
     );
-    return own === changed ? preset : `${preset}+${key}`;
+    return original === changed ? preset : `${preset}+${key}`;
   }
 
   private variant(name: string, model: PresetName, changes: NeuralOverrides = {}): Variant {

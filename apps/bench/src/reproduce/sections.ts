@@ -1,8 +1,7 @@
 import type { Inspection } from '@newsloom/datasets';
-import { mean, type Row } from '../experiment/conduct';
+import { mean, type Row, type Statistics } from '@newsloom/evaluation';
 import { sweepChart } from '../report/charts';
 import type { Section } from '../report/sections';
-import type { Statistics } from '../report/statistics';
 import { count, fixed, pText, type Table } from '../report/table';
 import { BOUNDS, TITLES } from '../report/tables';
 import type { Finding } from './claims';
@@ -41,7 +40,7 @@ export function verdictTable(findings: Finding[]): Table {
       .map(({ claim, where }) => [
         claim,
         where,
-        ...findings.filter((own) => own.claim === claim).map(cellOf),
+        ...findings.filter((finding) => finding.claim === claim).map(cellOf),
       ]),
     note: "The data supports a claim when each of its paired tests is significant in its favour, and contradicts it when any is significant against it, at 0.05 after Holm's correction over a preset's tests. A gap is smaller than the paper's when its 95% interval lies below it.",
   };
@@ -98,12 +97,12 @@ async function scoreTable(
   };
   for (const { cells, name, key } of entries) {
     const runs = rows.find((row) => row.name === name)?.runs;
-    const own = runs && (await statistics.interval(name));
+    const interval = runs && (await statistics.interval(name));
     const paper = hasPaper ? [paperFigures(key).auc, paperFigures(key).acc] : [];
     const figures = [
-      own?.mean,
-      own?.low,
-      own?.high,
+      interval?.mean,
+      interval?.low,
+      interval?.high,
       runs && mean(runs.map(({ test }) => test.acc)),
       ...paper,
     ];
@@ -129,7 +128,7 @@ async function experimentSection(
   const table = await scoreTable(evidence, { id, title }, ['Preset', axis ?? 'Variant'], entries);
   const charts = PRESETS.flatMap((preset) => {
     const points = table.rows
-      .filter(([own, , score]) => own === preset && score !== 'n/a')
+      .filter(([name, , score]) => name === preset && score !== 'n/a')
       .map(([, x, ...figures]) => ({
         x,
         mean: Number(figures[0]),

@@ -79,7 +79,7 @@ function readQuoted(
     }
     pending = 0;
     line++;
-    for (const field of fields) for (let at = -1; (at = field.indexOf('\n', at + 1)) >= 0;) line++;
+    for (const field of fields) for (let index = -1; (index = field.indexOf('\n', index + 1)) >= 0;) line++;
   };
   const stream = Readable.from(body(), { highWaterMark: 1 });
   return new Promise<void>((resolve, reject) =>

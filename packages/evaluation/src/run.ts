@@ -17,7 +17,7 @@ import {
   pooledAucByImpression,
 } from '@newsloom/metrics';
 import { checkTimes, createRecommender, scoreLogs, type ModelOptions } from '@newsloom/models';
-import { sketchTopics, type TopicSketch } from '../topics/sketch';
+import { sketchTopics, type TopicSketch } from './topic-sketch';
 import { measureRanks, type RankMetric } from './measure';
 import type { Variant } from './variants';
 
@@ -49,6 +49,7 @@ export interface Run {
   settings?: Variant['settings'];
 }
 
+/** A run, with the per-candidate and per-impression figures that the statistics need. */
 export interface Outcome {
   run: Run;
   ranks: Int32Array;
@@ -56,8 +57,18 @@ export interface Outcome {
   topics?: TopicSketch;
 }
 
-export function create({ model, settings, parts }: Variant, options?: ModelOptions): Recommender {
+function create({ model, settings, parts }: Variant, options?: ModelOptions): Recommender {
   return createRecommender(model, { ...options, ...settings, parts });
+}
+
+/** Whether the variant needs any part or model that the user supplied. */
+export function hasOwnParts(variant: Variant): boolean {
+  try {
+    create({ ...variant, parts: [] }).dispose?.();
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 /** Refuses a model whose input the data lacks, before any is trained. An optional one is left out with a note. */

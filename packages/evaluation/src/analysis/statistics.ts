@@ -1,4 +1,4 @@
-import { listAt, range, type Dataset } from '@newsloom/core';
+import { listAt, range } from '@newsloom/core';
 import { namedInTraining, type Split } from '@newsloom/datasets';
 import {
   holm,
@@ -10,8 +10,9 @@ import {
   type Interval,
   type Slice,
 } from '@newsloom/metrics';
-import type { Row } from '../experiment/conduct';
-import type { TestedMetric } from '../experiment/run';
+import type { Experiment } from '../experiment';
+import type { Row } from '../rows';
+import type { TestedMetric } from '../run';
 
 export const SIGNIFICANCE = 0.05;
 
@@ -28,7 +29,7 @@ export interface SliceResult extends Interval {
   impressions: number;
 }
 
-/** Few readers or seeds can stretch an interval past what an AUC can be. */
+/** Clips an interval to [0, 1], which it can exceed with few readers or seeds. */
 function bounded({ mean, low, high }: Interval): Interval {
   return { mean, low: Math.max(0, low), high: Math.min(1, high) };
 }
@@ -42,7 +43,7 @@ function slicesOf(split: Split): Record<string, Record<string, Slice>> {
     (article: number) => offsets[article + 1] - offsets[article],
   ].map((trait) => slicesByClick({ offsets: candidates.offsets, labels }, candidates.values.map(trait)));
   return {
-    'History length': slicesByHistory(range(ids.length).map((at) => listAt(histories, at).length)),
+    'History length': slicesByHistory(range(ids.length).map((index) => listAt(histories, index).length)),
     'Clicked article': { 'New since training': known.without, Known: known.with },
     'Clicked title': { 'With entities': entities.with, 'Without entities': entities.without },
   };
@@ -50,17 +51,17 @@ function slicesOf(split: Split): Record<string, Record<string, Slice>> {
 
 /** Intervals and tests on one experiment's test part. */
 export class Statistics {
-  /** Without impressions, an AUC within a reader's few rows says little. */
+  /** The main metric. A log without impressions gets pooled AUC, since an AUC within a reader's few rows says little. */
   readonly lead: TestedMetric;
   private readonly bootstrap: ReaderBootstrap;
   private readonly values: Map<string, Float64Array[]> = new Map();
+  private readonly rows: Row[];
+  private readonly split: Split;
 
-  constructor(
-    private readonly rows: Row[],
-    private readonly split: Split,
-    candidates: Dataset['candidates'],
-  ) {
-    this.lead = candidates === 'grouped' ? 'pooledAuc' : 'auc';
+  constructor({ rows, context: { dataset, split } }: Experiment) {
+    this.rows = rows;
+    this.split = split;
+    this.lead = dataset.candidates === 'grouped' ? 'pooledAuc' : 'auc';
     this.bootstrap = new ReaderBootstrap(split.test.readers);
   }
 
@@ -79,10 +80,10 @@ export class Statistics {
       comparisons.push({ model, other, metric, ...difference });
     }
     const corrected = holm(comparisons.map(({ pValue }) => pValue));
-    return comparisons.map((comparison, at) => ({ ...comparison, pValue: corrected[at] }));
+    return comparisons.map((comparison, index) => ({ ...comparison, pValue: corrected[index] }));
   }
 
-  /** The mean AUC in each slice that has any. */
+  /** Each model's mean AUC in each slice that is not empty. */
   async slices(models: string[]): Promise<SliceResult[]> {
     const results: SliceResult[] = [];
     for (const [by, slices] of Object.entries(slicesOf(this.split))) {
@@ -103,8 +104,8 @@ export class Statistics {
     const values = this.values.get(key) ?? [];
     const row = this.rows.find(({ name }) => name === model);
     for (const { seed } of row?.runs.slice(values.length) ?? []) {
-      const own = (await row?.load(seed))?.byImpression[metric];
-      values.push(own ?? new Float64Array(this.split.test.ids.length).fill(NaN));
+      const byImpression = (await row?.load(seed))?.byImpression[metric];
+      values.push(byImpression ?? new Float64Array(this.split.test.ids.length).fill(NaN));
     }
     this.values.set(key, values);
     return values;

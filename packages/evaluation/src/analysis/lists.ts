@@ -12,7 +12,7 @@ import {
 import type { Split } from '@newsloom/datasets';
 import { catalogueCoverage, categoryEntropy, gini, intraListDiversity, novelty } from '@newsloom/metrics';
 import { TfIdf } from '@newsloom/text';
-import { LIST_LENGTH } from '../experiment/measure';
+import { LIST_LENGTH } from '../measure';
 
 export const LIST_METRICS = {
   diversity: 'Intra-list diversity',
@@ -34,26 +34,26 @@ export function topPlaces(
   length: number,
 ): number[] {
   const places: number[] = [];
-  for (let at = offsets[impression]; at < offsets[impression + 1]; at++)
-    if (ranks[at] <= length) places[ranks[at] - 1] = at;
+  for (let index = offsets[impression]; index < offsets[impression + 1]; index++)
+    if (ranks[index] <= length) places[ranks[index] - 1] = index;
   return places;
 }
 
-/** Of unit rows whose columns are sorted. */
+/** The cosine of two rows. Each must have length 1 and sorted columns. */
 function sparseCosine({ offsets, values, weights }: SparseVectors, left: number, right: number): number {
   let sum = 0;
   for (
-    let [at, other] = [offsets[left], offsets[right]];
-    at < offsets[left + 1] && other < offsets[right + 1];
+    let [index, other] = [offsets[left], offsets[right]];
+    index < offsets[left + 1] && other < offsets[right + 1];
   ) {
-    if (values[at] === values[other]) sum += weights[at++] * weights[other++];
-    else if (values[at] < values[other]) at++;
+    if (values[index] === values[other]) sum += weights[index++] * weights[other++];
+    else if (values[index] < values[other]) index++;
     else other++;
   }
   return sum;
 }
 
-/** Measures each impression's best few. The catalogue here is the test part's candidates: no other article could be listed. */
+/** Gives a function that measures each impression's top list. The catalogue is the test part's candidates, since no other article can be listed. */
 export async function listMeasurer({
   catalogue: { articles },
   train,
@@ -68,7 +68,7 @@ export async function listMeasurer({
   const sample = evenSample(range(test.ids.length), MAX_FOR_DIVERSITY);
   return (ranks) => {
     const lists = test.ids.map((_, impression) =>
-      topPlaces(test, ranks, impression, LIST_LENGTH).map((at) => places[at]),
+      topPlaces(test, ranks, impression, LIST_LENGTH).map((index) => places[index]),
     );
     return {
       diversity: intraListDiversity(
@@ -83,18 +83,18 @@ export async function listMeasurer({
   };
 }
 
-/** A few impressions of different readers, with a history and a click where there are such. No model's result plays a part. */
+/** A few impressions of different readers, preferably with a history and a click. The choice does not depend on any model. */
 export function exampleImpressions(test: Impressions, count: number): Int32Array {
   const readers = new Set<number>();
-  const telling = range(test.ids.length).filter(
-    (at) =>
-      listAt(test.histories, at).length >= 3 &&
-      labelsAt(test, at).length > 3 &&
-      labelsAt(test, at).includes(1),
+  const informative = range(test.ids.length).filter(
+    (index) =>
+      listAt(test.histories, index).length >= 3 &&
+      labelsAt(test, index).length > 3 &&
+      labelsAt(test, index).includes(1),
   );
-  const pool = telling.length > 0 ? telling : range(test.ids.length);
+  const pool = informative.length > 0 ? informative : range(test.ids.length);
   return evenSample(
-    pool.filter((at) => readers.size < readers.add(test.readers[at]).size),
+    pool.filter((index) => readers.size < readers.add(test.readers[index]).size),
     count,
   );
 }

@@ -6,7 +6,7 @@ import { createRequire } from 'node:module';
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.{1,2}\/[^'"]+)['"]/g;
 
-/** SHA-256 of the data as it was read and split, so that its place and its files' names do not matter. */
+/** SHA-256 of each part of the data after reading and splitting, so paths and file names do not matter. */
 export function dataChecksums({
   catalogue,
   train,
@@ -25,7 +25,7 @@ export function dataChecksums({
   return Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, fingerprint(part)]));
 }
 
-/** By path. A file that cannot be read is left out: the model that needs it says so. */
+/** Each file's SHA-256, by path. An unreadable file is left out: the model that needs it reports the error. */
 export async function fileChecksums(paths: string[]): Promise<Map<string, string>> {
   const checksums = new Map<string, string>();
   const add = async (path: string): Promise<void> => {
@@ -37,7 +37,7 @@ export async function fileChecksums(paths: string[]): Promise<Map<string, string
   return checksums;
 }
 
-/** Of the modules, and of the files that they import by a relative path. */
+/** One checksum of the modules and of every file that they import by a relative path. */
 export async function moduleChecksum(paths: string[]): Promise<string> {
   const files = new Set(paths);
   const sources: string[] = [];
@@ -48,7 +48,7 @@ export async function moduleChecksum(paths: string[]): Promise<string> {
       try {
         files.add(createRequire(file).resolve(specifier));
       } catch {
-        // It was in a comment, or is never loaded.
+        // The import is in a comment, or in code that never runs.
       }
     }
   }

@@ -1,7 +1,7 @@
 import type { Outcome } from './run';
 import type { Variant } from './variants';
 
-/** All that decides one run's result. Files and modules are named by checksum, so a job never says what to open. */
+/** Everything that decides one run's result. Files and modules appear as checksums, so a job cannot make a worker open one. */
 export interface Job {
   name: string;
   model: string;
@@ -12,7 +12,7 @@ export interface Job {
   data: string;
   code: string;
   kernels: string;
-  /** Only for a model with parts of the user's own. */
+  /** Identifies the user's code. Absent if the model uses none. */
   modules?: string;
 }
 
@@ -21,10 +21,13 @@ export interface Failure {
   isInputError: boolean;
 }
 
-export type Result = { outcome: Outcome } | { failure: Failure };
+export type JobResult = { outcome: Outcome } | { failure: Failure };
 
 /** Runs the jobs, in any order, and hands over each result once. */
-export type Executor = (jobs: Job[], onResult: (job: Job, result: Result) => Promise<void>) => Promise<void>;
+export type Executor = (
+  jobs: Job[],
+  onResult: (job: Job, result: JobResult) => Promise<void>,
+) => Promise<void>;
 
 const DIFFERENCES = {
   data: 'other data',
@@ -37,7 +40,7 @@ const DIFFERENCES = {
   settings: 'other settings',
 };
 
-/** What sets `other` apart from `job`, if anything does. */
+/** The first way in which two jobs differ, in words. Undefined if they give the same result. */
 export function differenceOf(job: Job, other: Job): string | undefined {
   const keys = Object.keys(DIFFERENCES) as (keyof typeof DIFFERENCES)[];
   const key = keys.find((key) => JSON.stringify(job[key]) !== JSON.stringify(other[key]));

@@ -1,9 +1,10 @@
 import { listAt } from '@newsloom/core';
 import type { Split } from '@newsloom/datasets';
 import type { Interval } from '@newsloom/metrics';
-import { mean, type Conducted, type Row } from '../experiment/conduct';
-import type { Run, TestedMetric } from '../experiment/run';
-import type { TopicSketch } from '../topics/sketch';
+import type { Experiment } from '../experiment';
+import { mean, type Row } from '../rows';
+import type { Run, TestedMetric } from '../run';
+import type { TopicSketch } from '../topic-sketch';
 import { exampleImpressions, listMeasurer, topPlaces, type ListMetrics } from './lists';
 import type { Comparison, SliceResult, Statistics } from './statistics';
 
@@ -12,7 +13,7 @@ const EXAMPLES = { readers: 3, clicks: 5, recommended: 3 };
 export interface Standing extends Interval {
   model: string;
   live: boolean;
-  /** Of the test against the best in its group. Absent for that one. */
+  /** From the paired test against the best model of its group, live or not. Absent for that model. */
   pValue?: number;
 }
 
@@ -24,6 +25,7 @@ export interface Example {
 }
 
 export interface Analysis {
+  /** The metric that the leaderboard is ranked by. */
   lead: TestedMetric;
   /** Live models last, and the best first in each group. */
   leaderboard: Standing[];
@@ -53,10 +55,10 @@ async function rank(
   leaderboard.sort(
     (left, right) => Number(left.live) - Number(right.live) || (right.mean || 0) - (left.mean || 0),
   );
-  // The best is known only after looking, so the correction covers every pair.
+  // The best model is chosen by these same figures, so the correction covers every pair.
   const comparisons = await statistics.compare(
-    leaderboard.flatMap(({ model }, at) =>
-      leaderboard.slice(at + 1).map(({ model: other }) => ({ model, other })),
+    leaderboard.flatMap(({ model }, index) =>
+      leaderboard.slice(index + 1).map(({ model: other }) => ({ model, other })),
     ),
   );
   for (const standing of leaderboard) {
@@ -79,9 +81,9 @@ async function examplesOf(rows: Row[], { catalogue: { articles }, test }: Split)
   for (const { name, runs, load } of rows) {
     const { ranks } = await load(runs[0].seed);
     examples.forEach(({ recommended }, example) => {
-      const titles = topPlaces(test, ranks, impressions[example], EXAMPLES.recommended).map((at) => ({
-        title: titleOf(test.candidates.values[at]),
-        clicked: test.labels[at] === 1,
+      const titles = topPlaces(test, ranks, impressions[example], EXAMPLES.recommended).map((place) => ({
+        title: titleOf(test.candidates.values[place]),
+        clicked: test.labels[place] === 1,
       }));
       recommended.push({ model: name, titles });
     });
@@ -89,11 +91,11 @@ async function examplesOf(rows: Row[], { catalogue: { articles }, test }: Split)
   return examples;
 }
 
-/** `featured` are the rows of the leaderboard. */
+/** Ranks, tests and slices the `featured` rows, and measures the lists of every run. */
 export async function analyse(
-  { rows, laboratory: { split } }: Conducted,
+  { rows, context: { split } }: Experiment,
   statistics: Statistics,
-  featured: Row[],
+  featured: Row[] = rows,
 ): Promise<Analysis> {
   const measureLists = await listMeasurer(split);
   const runs: Analysis['runs'] = [];

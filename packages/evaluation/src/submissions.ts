@@ -7,11 +7,11 @@ import { checkRowName } from './variants';
 
 const UNKNOWN = NaN;
 
-/** Rankings made elsewhere, each given as FILE or NAME=FILE. Files under one name count as its seeds. */
-export async function judgeSubmissions(
+/** Measures rankings made elsewhere, each given as FILE or NAME=FILE. Files that share a name count as its seeds. */
+export async function evaluateSubmissions(
   given: string[],
   test: Impressions,
-  taken: string[],
+  takenNames: string[],
 ): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const argument of given) {
@@ -20,7 +20,7 @@ export async function judgeSubmissions(
     const others = outcomes
       .map(({ run }) => run.model)
       .filter((other) => named === undefined || other !== model);
-    checkRowName(model, [...taken, ...others]);
+    checkRowName(model, [...takenNames, ...others]);
     const seed = 1 + outcomes.filter(({ run }) => run.model === model).length;
     const { metrics, ranks, aucs } = measureRanks(test, await readSubmission(path, test), seed);
     const run = {

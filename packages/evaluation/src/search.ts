@@ -28,7 +28,8 @@ export const searchSchema = z
   .refine(({ grid, random }) => Object.keys({ ...grid, ...random }).length > 0, 'Expected a grid or random');
 
 export type Search = z.output<typeof searchSchema>;
-export type Values = Record<string, unknown>;
+/** A value for each searched setting, by its path. */
+export type SearchPoint = Record<string, unknown>;
 
 function draw(space: Search['random'][string], random: Random): unknown {
   if (Array.isArray(space)) return random.pick(space);
@@ -39,7 +40,7 @@ function draw(space: Search['random'][string], random: Random): unknown {
 }
 
 /** The distinct points to try. */
-export function trialsOf({ grid, random: spaces, trials, seed }: Search): Values[] {
+export function trialsOf({ grid, random: spaces, trials, seed }: Search): SearchPoint[] {
   const draws = Object.keys(spaces).length > 0 ? trials : 1;
   const count = Object.values(grid).reduce((product, { length }) => product * length, draws);
   if (count > MAX_TRIALS)
@@ -48,7 +49,7 @@ export function trialsOf({ grid, random: spaces, trials, seed }: Search): Values
   const drawn = Array.from({ length: draws }, () =>
     Object.fromEntries(Object.entries(spaces).map(([path, space]) => [path, draw(space, random)])),
   );
-  const points = Object.entries(grid).reduce<Values[]>(
+  const points = Object.entries(grid).reduce<SearchPoint[]>(
     (partial, [path, values]) =>
       partial.flatMap((point) => values.map((value) => ({ ...point, [path]: value }))),
     drawn,
@@ -59,13 +60,13 @@ export function trialsOf({ grid, random: spaces, trials, seed }: Search): Values
 function withValue(settings: unknown, [key, ...rest]: string[], value: unknown): unknown {
   if (key === undefined) return value;
   // A part may be given by its name alone.
-  const own = (typeof settings === 'string' ? { name: settings } : settings) as Values | undefined;
-  return { ...own, [key]: withValue(own?.[key], rest, value) };
+  const section = (typeof settings === 'string' ? { name: settings } : settings) as SearchPoint | undefined;
+  return { ...section, [key]: withValue(section?.[key], rest, value) };
 }
 
-export function withValues(settings: Values, values: Values): Values {
+export function withValues(settings: SearchPoint, values: SearchPoint): SearchPoint {
   return Object.entries(values).reduce(
-    (own, [path, value]) => withValue(own, path.split('.'), value) as Values,
+    (changed, [path, value]) => withValue(changed, path.split('.'), value) as SearchPoint,
     settings,
   );
 }

@@ -17,7 +17,7 @@ export const RANK_METRICS = {
 };
 export type RankMetric = keyof typeof RANK_METRICS;
 
-/** All that follows from ranks alone. One seeded tie-break serves every metric and the prediction file. */
+/** The metrics that need only ranks. Ties are broken once, by the seed, for every metric and the prediction file. */
 export function measureRanks(
   { candidates: { offsets }, labels }: Labelled,
   scores: ArrayLike<number>,
