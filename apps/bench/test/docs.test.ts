@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { parseArgsStringToArgv } from 'string-argv';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../tools/test-support';
+import { createProgram } from '../src/program';
 import { ROOT, start } from './command';
 
 const inFolders = (group) => readdirSync(join(ROOT, group)).map((name) => `${group}/${name}/README.md`);
@@ -119,4 +120,15 @@ test('every link within the repository leads somewhere', () => {
       .map(([link]) => `${page}: ${link}`),
   );
   expect(broken).toEqual([]);
+});
+
+test('every option of every command has a row in command.md', () => {
+  const sections = textOf('docs/command.md').split(/^## /m);
+  const missing = createProgram().commands.flatMap((command) => {
+    const section = sections.find((text) => text.startsWith(`\`newsloom ${command.name()}\``)) ?? '';
+    return command.options
+      .filter(({ long }) => !new RegExp(`^\\| \`${long}[ \`]`, 'm').test(section))
+      .map(({ long }) => `${command.name()} ${long}`);
+  });
+  expect(missing).toEqual([]);
 });
