@@ -8,7 +8,7 @@ import {
   type Catalogue,
   type Controls,
 } from '@newsloom/core';
-import { EntityLinker, type AnnotatedText } from './linker';
+import { EntityLinker, type AnnotatedText, type LinkerSources } from './linker';
 
 export interface CatalogueOptions extends Controls {
   /** The articles whose text may be learned from. Default: all. */
@@ -25,14 +25,14 @@ function annotationsOf(catalogue: Catalogue): AnnotatedText[] {
     .map((text, article) => ({ text, entities: mentionsOf(catalogue, article) }));
 }
 
-/** A linker whose dictionary is the catalogue's labels, and the names in `annotated`. */
-export function linkerFor(
+/** A dictionary of the catalogue's labels, and the names in `annotated`. */
+export function linkerSourcesOf(
   { articles, graph, labels = new Map() }: Catalogue,
   options: CatalogueOptions = {},
-): EntityLinker {
+): LinkerSources {
   const { fittable = range(articles.describedCount), annotated, threshold } = options;
   const relations = new Set(graph?.relationIds);
-  return new EntityLinker({
+  return {
     labels: [...labels].filter(([id]) => !relations.has(id) && !/^P\d+$/.test(id)),
     annotated: annotated && annotationsOf(annotated),
     texts: Array.from(fittable).flatMap((article) => [
@@ -41,7 +41,11 @@ export function linkerFor(
     ]),
     graph,
     threshold,
-  });
+  };
+}
+
+export function linkerFor(catalogue: Catalogue, options?: CatalogueOptions): EntityLinker {
+  return new EntityLinker(linkerSourcesOf(catalogue, options));
 }
 
 /** The catalogue, with entities found in each title that has none. Its labels are the dictionary. */

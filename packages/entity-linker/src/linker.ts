@@ -1,4 +1,11 @@
-import { InputError, parseOptions, type Graph, type Mention } from '@newsloom/core';
+import {
+  InputError,
+  parseOptions,
+  yieldToEventLoop,
+  type Controls,
+  type Graph,
+  type Mention,
+} from '@newsloom/core';
 import { z } from 'zod';
 import { Coherence } from './coherence';
 import { Dictionary, Origin, type Match } from './dictionary';
@@ -66,29 +73,31 @@ function contextOf(text: string): Context {
   return { text, tokens, isSentence: isSentenceCase(tokens) };
 }
 
+const DEFERRED = Symbol();
+
 /** Finds the entities that a text names. */
 export class EntityLinker {
   private readonly dictionary: Dictionary = new Dictionary();
   private readonly coherence?: Coherence;
   private readonly threshold: number;
 
-  constructor(sources: LinkerSources) {
-    const { labels, annotated, graph, texts, threshold } = parseOptions('', linkerSources, sources);
-    this.threshold = threshold;
-    this.coherence = graph && new Coherence(graph);
-    for (const [id, names] of labels) this.addLabels(id, [names].flat());
-    for (const { id, surfaceForms } of annotated.flatMap(({ entities }) => entities)) {
-      for (const form of surfaceForms)
-        this.dictionary.add(form, id, WEIGHTS[Origin.Annotation], Origin.Annotation);
-    }
-    for (const { text, entities } of annotated) this.count(text, entities);
-    for (const text of texts) this.count(text);
-    for (const name of this.dictionary.names) {
-      name.likeliest = [...name.meanings].sort((left, right) => right[1] - left[1]).slice(0, MAX_MEANINGS);
-      name.prior = priorLikelihood(name);
-    }
-    if (this.dictionary.names.length === 0)
-      throw new InputError('The linker has no names. Give it labels, or annotated texts with surface forms.');
+  /** The learning that is still to do, a step at a time. */
+  private readonly steps: Generator<void>;
+
+  constructor(sources: LinkerSources, token?: typeof DEFERRED) {
+    const checked = parseOptions('', linkerSources, sources);
+    this.threshold = checked.threshold;
+    this.coherence = checked.graph && new Coherence(checked.graph);
+    this.steps = this.learn(checked);
+    if (token !== DEFERRED) while (!this.steps.next().done);
+  }
+
+  /** Like the constructor, but it lets the event loop run meanwhile. */
+  static async create(sources: LinkerSources, controls?: Controls): Promise<EntityLinker> {
+    const linker = new EntityLinker(sources, DEFERRED);
+    for (let step = 0; !linker.steps.next().done; step++)
+      if (step % 256 === 0) await yieldToEventLoop(controls);
+    return linker;
   }
 
   /** In the order of the text. Where names overlap, the longest wins. */
@@ -132,6 +141,24 @@ export class EntityLinker {
     return this.dictionary
       .matches(context.tokens, (match) => isWhole(context, match))
       .map(({ name }) => name.likeliest[0][0]);
+  }
+
+  private *learn({ labels, annotated, texts }: z.output<typeof linkerSources>): Generator<void> {
+    const { dictionary } = this;
+    for (const [id, names] of labels) yield this.addLabels(id, [names].flat());
+    for (const { entities } of annotated)
+      for (const { id, surfaceForms } of entities)
+        for (const form of surfaceForms)
+          yield dictionary.add(form, id, WEIGHTS[Origin.Annotation], Origin.Annotation);
+    for (const { text, entities } of annotated) yield this.count(text, entities);
+    for (const text of texts) yield this.count(text);
+    for (const name of dictionary.names) {
+      name.likeliest = [...name.meanings].sort((left, right) => right[1] - left[1]).slice(0, MAX_MEANINGS);
+      name.prior = priorLikelihood(name);
+      yield;
+    }
+    if (dictionary.names.length === 0)
+      throw new InputError('The linker has no names. Give it labels, or annotated texts with surface forms.');
   }
 
   private addLabels(id: string, [label, ...aliases]: string[]): void {

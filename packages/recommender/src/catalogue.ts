@@ -13,7 +13,7 @@ import {
   type Mention,
 } from '@newsloom/core';
 import { columnsOf, sectionsOf, type ArticleRecord } from '@newsloom/datasets';
-import { linkerFor, type EntityLinker } from '@newsloom/entity-linker';
+import { EntityLinker, linkerSourcesOf } from '@newsloom/entity-linker';
 
 export interface ArticleSummary {
   id: string;
@@ -131,7 +131,9 @@ export class MutableCatalogue {
       const { articles, labels } = this.data;
       const hasNames = labels?.size || articles.surfaceForms?.some((forms) => forms.length > 0);
       const known = { ...this.data, articles: { ...articles, describedCount: this.trained } };
-      return hasNames ? linkerFor(known, { annotated: known, fittable: new Int32Array() }) : undefined;
+      return hasNames
+        ? EntityLinker.create(linkerSourcesOf(known, { annotated: known, fittable: new Int32Array() }))
+        : undefined;
     };
     return (this.linker ??= build());
   }

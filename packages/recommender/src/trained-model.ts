@@ -130,6 +130,11 @@ export class TrainedModel {
     return this.mutex.run(() => this.queries.explain(query));
   }
 
+  /** Builds the linker that new articles need, while queries go on. Otherwise the first such article holds them up. */
+  async warmUp(): Promise<void> {
+    if (!this.state.model.updateProblem) await this.state.catalogue.prepareLinker();
+  }
+
   /** The articles as `addArticles` would take them, each with its time. It throws what that would, and changes nothing. */
   checkArticles(articles: readonly schemas.NewArticle[]): z.output<typeof schemas.articlesSchema> {
     const { catalogue, model } = this.state;

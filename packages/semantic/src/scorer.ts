@@ -1,4 +1,4 @@
-import type { Sources } from './sources/sources';
+import type { Need, Sources } from './sources/sources';
 import type { Space } from './sources/space';
 
 /** Articles are rows of the catalogue. */
@@ -33,7 +33,7 @@ export type Parameters = Record<string, any>;
 
 /** A way to score. A model is one, or a blend of several. */
 export interface Component {
-  needs: 'concepts' | 'entities' | 'graph' | 'English';
+  needs: Need;
   defaults: Record<string, number | string | boolean>;
   /** The values of a parameter that is text. */
   choices?: Record<string, readonly string[]>;

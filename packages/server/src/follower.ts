@@ -50,6 +50,7 @@ export class Follower {
         if (reader !== undefined) await model.eraseReader(reader);
       }
     }
+    if (articles.size > 0) await model.warmUp();
     const errors = await this.addArticles(model.checkArticles([...articles.values()]));
     await model.record(events);
     await model.removeArticles([...removed].filter((id) => model.hasArticle(id)));

@@ -4,6 +4,7 @@ import { type TrainedModel } from '@newsloom/recommender';
 import { SqliteStore, StoreError, type Store } from '@newsloom/storage';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import type { AddressInfo } from 'node:net';
+import { setImmediate } from 'node:timers/promises';
 import type { z } from 'zod';
 import { checkAccess, gate } from './access';
 import { LIMITS } from './limits';
@@ -91,6 +92,10 @@ export async function serve(
     await service.start();
     const app = await createApp(service, apiKey);
     await app.listen({ host, port });
+    // A failure here comes again when an article needs the linker.
+    void setImmediate()
+      .then(() => model.warmUp())
+      .catch(() => undefined);
     const close = async (): Promise<void> => {
       // A connection whose request ends in the meantime would otherwise stay open for its next one.
       const sweep = setInterval(() => app.server.closeIdleConnections(), 50);

@@ -13,7 +13,7 @@ import {
 import { join } from 'node:path';
 import type { Folder } from '../folder';
 import { copyHistories } from '../histories';
-import { tableNamed } from '../tables/read';
+import { readTable, tableNamed } from '../tables/read';
 import type { Format, Reading } from '../reading';
 import { ARTICLES_FILE, readArticles } from './articles';
 import { EVENTS_FILE, Kind, readEvents, type Events } from './events';
@@ -56,7 +56,7 @@ function earlierArticles(
 }
 
 /** The rows that make histories, without any history row that repeats a click of the same time. */
-function readRows({ readers, articles, times, kinds }: Events, order: Int32Array): Int32Array {
+function historyRowsOf({ readers, articles, times, kinds }: Events, order: Int32Array): Int32Array {
   const keyOf = (row: number): string => `${readers[row]} ${articles[row]} ${times[row]}`;
   const clicks = order.filter((row) => kinds[row] === Kind.Click);
   if (!kinds.includes(Kind.History)) return clicks;
@@ -83,8 +83,8 @@ function finalHistories({ articles, times, kinds }: Events, rowsByReader: Lists)
   };
 }
 
-async function readLog(path: string, reading: Reading): Promise<void> {
-  const { events, reactions } = await readEvents(path, reading);
+export async function readLog(path: string, reading: Reading, read = readTable): Promise<void> {
+  const { events, reactions } = await readEvents(path, reading, read);
   const { kinds, times } = events;
   if (reactions.values.length > 0) reading.reactions = reactions;
   // At one moment, what was shown comes before what was clicked.
@@ -118,14 +118,14 @@ async function readLog(path: string, reading: Reading): Promise<void> {
     rows.sort((left, right) => reactions.times[left] - reactions.times[right] || left - right);
     return reading.reactions && earlierArticles(reactions, rows, asked, reading);
   };
-  const read = readRows(events, order);
-  reading.histories = finalHistories(events, byReader(events, read, reading.readers.size));
+  const historyRows = historyRowsOf(events, order);
+  reading.histories = finalHistories(events, byReader(events, historyRows, reading.readers.size));
   reading.parts.push({
     ids: [...shown.ids, ...sampled.ids],
     candidates: concatLists([shown.candidates, sampled.candidates]),
     labels: new Uint8Array(Buffer.concat([shown.labels, sampled.labels])),
     ...asked,
-    histories: earlierArticles(events, read, asked, reading),
+    histories: earlierArticles(events, historyRows, asked, reading),
     feedback: feedbackFrom(events, shown, slateOfRow),
     liked: reacted(1),
     disliked: reacted(-1),

@@ -8,7 +8,6 @@ import {
   type Impressions,
   type Lists,
 } from '@newsloom/core';
-import type { Component } from '../scorer';
 import { checkEnglish, synsetsIn } from '../wordnet/senses';
 import { WordNet } from '../wordnet/wordnet';
 import { corpusCounts, type CoOccurrence } from './co-occurrence';
@@ -37,9 +36,11 @@ export interface SourceData {
   synsets?: Lists;
 }
 
+export type Need = 'concepts' | 'entities' | 'graph' | 'English';
+
 /** Throws if the data lacks what a component cannot do without. */
 export async function checkNeed(
-  need: Component['needs'],
+  need: Need,
   { articles, graph }: Catalogue,
   { ontology }: SourceOptions,
 ): Promise<void> {

@@ -3,7 +3,7 @@ import {
   isInputError,
   outcomesOf,
   type Controls,
-  type Recommender,
+  type Dataset,
   type TrainingData,
 } from '@newsloom/core';
 import type { Split } from '@newsloom/datasets';
@@ -16,8 +16,9 @@ import {
   meanAuc,
   pooledAucByImpression,
 } from '@newsloom/metrics';
-import { checkTimes, createRecommender, scoreLogs, type ModelOptions } from '@newsloom/models';
-import { sketchTopics, type TopicSketch } from '../topics/sketch';
+import { createRecommender, Model, scoreLogs, type ModelOptions } from '@newsloom/models';
+import { onLoggedLists, stagesOf } from '@newsloom/recommender';
+import { sketchTopics, type TopicSketch } from './topic-sketch';
 import { measureRanks, type RankMetric } from './measure';
 import type { Variant } from './variants';
 
@@ -49,6 +50,7 @@ export interface Run {
   settings?: Variant['settings'];
 }
 
+/** A run, with the per-candidate and per-impression figures that the statistics need. */
 export interface Outcome {
   run: Run;
   ranks: Int32Array;
@@ -56,8 +58,18 @@ export interface Outcome {
   topics?: TopicSketch;
 }
 
-export function create({ model, settings, parts }: Variant, options?: ModelOptions): Recommender {
-  return createRecommender(model, { ...options, ...settings, parts });
+function create({ model, settings, parts }: Variant, options?: ModelOptions): Model {
+  return new Model(createRecommender(model, { ...options, ...settings, parts }), model);
+}
+
+/** Whether the variant needs any part, model or stage that the user supplied. */
+export function hasOwnParts(variant: Variant): boolean {
+  try {
+    create({ ...variant, parts: [] }).dispose();
+    return variant.parts.some(({ stages }) => stages);
+  } catch {
+    return true;
+  }
 }
 
 /** Refuses a model whose input the data lacks, before any is trained. An optional one is left out with a note. */
@@ -68,17 +80,16 @@ export async function runnable(
   const kept: Variant[] = [];
   const leftOut = new Map<string, string[]>();
   for (const variant of variants) {
-    const recommender = create(variant);
+    const model = create(variant);
     try {
-      if (recommender.observe) checkTimes(train);
-      await recommender.check?.({ catalogue, train, validation, fittable });
+      await model.check({ catalogue, train, validation, fittable });
       kept.push(variant);
     } catch (error) {
       if (!isInputError(error)) throw error;
       if (!variant.isOptional) throw new InputError(`${variant.name}: ${error.message}`);
       leftOut.set(error.message, [...(leftOut.get(error.message) ?? []), variant.name]);
     } finally {
-      recommender.dispose?.();
+      model.dispose();
     }
   }
   return {
@@ -93,19 +104,19 @@ export async function runnable(
 /** The model is fitted on the training and validation labels, and never on the test's. */
 export async function runVariant(
   variant: Variant,
-  split: Split,
+  split: Split & Pick<Dataset, 'readerIds'>,
   options: ModelOptions,
   controls: Controls,
 ): Promise<Outcome> {
   const { catalogue, train, validation, test, fittable } = split;
   const { seed } = options;
-  const recommender = create(variant, options);
+  const model = create(variant, options);
   try {
-    const began = performance.now();
-    const report = await recommender.fit({ catalogue, train, validation, fittable }, controls);
-    const { featureSeconds = 0, fitSeconds = (performance.now() - began) / 1000, notes = [] } = report ?? {};
-    const ready = recommender.observe ? undefined : report?.validationScores;
-    const scored = await scoreLogs(recommender, train, ready ? [test] : [test, validation], controls);
+    const report = await model.fit({ catalogue, train, validation, fittable }, controls);
+    const { featureSeconds, fitSeconds, notes } = report;
+    const pipeline = onLoggedLists(model, stagesOf(variant.parts), split);
+    const ready = model.live || pipeline !== model ? undefined : report.validationScores;
+    const scored = await scoreLogs(pipeline, train, ready ? [test] : [test, validation], controls);
     const [{ scores, coverage, seconds }, validationScores] = [scored[0], ready ?? scored[1].scores];
 
     const { metrics, ranks, aucs } = measureRanks(test, scores, seed);
@@ -115,7 +126,7 @@ export async function runVariant(
     const run: Run = {
       model: variant.name,
       seed,
-      live: recommender.observe !== undefined,
+      live: model.live !== undefined,
       test: {
         ...metrics,
         pooledAuc: auc(test.labels, scores),
@@ -123,20 +134,22 @@ export async function runVariant(
         logLoss: logLoss(test.labels, probabilities),
         calibrationError: calibrationError(test.labels, probabilities),
       },
-      validation: { auc: meanAuc(outcomesOf(validation, validationScores)), curve: report?.validationCurve },
-      losses: report?.lossCurve,
-      fitted: report?.fitted,
+      validation: { auc: meanAuc(outcomesOf(validation, validationScores)), curve: report.validationCurve },
+      losses: report.lossCurve,
+      fitted: report.fitted,
       coverage,
       seconds: { features: featureSeconds, fit: fitSeconds, score: seconds },
       notes,
     };
     // The AUC of yes-or-no verdicts is their balanced accuracy.
-    const verdicts = new Float32Array(scores.length).map((_, at) => Number(even[at] > 0.5));
-    const [pooledAuc, acc] = [scores, verdicts].map((own) => pooledAucByImpression(outcomesOf(test, own)));
+    const verdicts = new Float32Array(scores.length).map((_, index) => Number(even[index] > 0.5));
+    const [pooledAuc, acc] = [scores, verdicts].map((values) =>
+      pooledAucByImpression(outcomesOf(test, values)),
+    );
     const topics =
-      seed === 1 && recommender.topics ? await sketchTopics(recommender.topics, controls) : undefined;
+      seed === 1 && model.traits.topics ? await sketchTopics(model.traits.topics, controls) : undefined;
     return { run, ranks, byImpression: { auc: aucs, pooledAuc, acc }, topics };
   } finally {
-    recommender.dispose?.();
+    model.dispose();
   }
 }
