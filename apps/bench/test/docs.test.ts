@@ -1,4 +1,8 @@
 import { generateNewsroom, writeMind } from '@newsloom/datasets';
+import { listChoices, TrainedModel } from '@newsloom/recommender';
+import { serve } from '@newsloom/server';
+import { execFileSync } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -131,4 +135,42 @@ test('every option of every command has a row in command.md', () => {
       .map(({ long }) => `${command.name()} ${long}`);
   });
   expect(missing).toEqual([]);
+});
+
+test('every option of a model, and every route and field of the service, has a row in a table', async () => {
+  const firstCells = [...PAGES, ...inFolders('packages')]
+    .flatMap((page) => textOf(page).match(/^\|[^|]*\|[^|]*/gm) ?? [])
+    .join();
+  const { models, parts, settings } = listChoices();
+  const kinds = [models, ...Object.values(parts)].flatMap(Object.values);
+  const options = [settings, ...kinds.map((kind) => kind.options ?? {})].flatMap(Object.keys);
+
+  const server = await serve(await TrainedModel.train('popular', generateNewsroom()), {
+    database: ':memory:',
+    port: 0,
+  });
+  const { paths } = await (await fetch(`${server.url}/openapi.json`)).json();
+  await server.close();
+  const routes = Object.entries(paths).map(
+    ([path, methods]) => `${Object.keys(methods)[0].toUpperCase()} ${path}`,
+  );
+  const fields = [];
+  JSON.stringify(
+    Object.values(paths).map(({ post }) => post?.requestBody),
+    (key, value) => (key === 'properties' && fields.push(...Object.keys(value)), value),
+  );
+  expect(
+    [...options, ...routes, ...fields].filter(
+      (name) => !new RegExp(`[\`.]${RegExp.escape(name)}\``).test(firstCells),
+    ),
+  ).toEqual([]);
+});
+
+test('the tutorial on one package finds a headline about the cup', () => {
+  const input = blocksOf('docs/tutorial-package.md', 'js')
+    .join('')
+    .replace('@newsloom/doc2vec', pathToFileURL(join(ROOT, 'packages/doc2vec/dist/index.js')));
+  expect(
+    execFileSync(process.execPath, ['--input-type=module'], { input, cwd: folderWith(), encoding: 'utf8' }),
+  ).toMatch(/cup/);
 });
