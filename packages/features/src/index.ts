@@ -1,11 +1,11 @@
 export { hasEntityVectors, hasUsableGraph, MIN_HOPS } from './entities';
 export { FEATURE_NAMES, featuresUsed, fitFeatures, updateFeatures } from './features';
 export type { Computed, Featurizer, FittedFeatures } from './featurizer';
-export { GRAPH_EMBEDDERS, type GraphEmbedder } from './graph-embedders';
+export { GRAPH_EMBEDDERS, type GraphEmbedder, type GraphInputs } from './graph-embedders';
 export { FeatureJob, type FeatureSpec } from './job';
 export * from './kind';
 export { featureSpec } from './spec';
 export { featureSettings, type FeatureSettings } from './settings';
-export { TEXT_EMBEDDERS, type TextEmbedder } from './text-embedders';
+export { TEXT_EMBEDDERS, type TextEmbedder, type TextInputs, type TextVectors } from './text-embedders';
 export { CLUSTERERS, REDUCERS } from './topic-steps';
 export { restoredTfIdf } from './words';

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { fileWith } from '../../../tools/test-support';
 import { serve } from '../src';
 
-export const SMALL = {
+const SMALL = {
   textEmbedder: { dimensions: 24, epochs: 8 },
   graphEmbedder: { dimensions: 8, epochs: 3 },
   training: { epochs: 1 },
@@ -21,7 +21,7 @@ export const data = generateNewsroom({
   towns: 2,
 });
 export const { ids } = data.catalogue.articles;
-export const folder = mkdtempSync(join(tmpdir(), 'newsloom-test-'));
+const folder = mkdtempSync(join(tmpdir(), 'newsloom-test-'));
 
 beforeAll(async () => {
   for (const [name, settings] of Object.entries({
