@@ -1,7 +1,7 @@
 // Puts a steady load on `newsloom serve`, on loopback. docs/benchmarks.md has the method.
 import { listAt, Random } from '@newsloom/core';
 import { readDataset } from '@newsloom/datasets';
-import { program } from 'commander';
+import { Option, program } from 'commander';
 import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -12,15 +12,20 @@ import { Pool } from 'undici';
 const CANDIDATES = 50;
 const WARM_UP_SECONDS = 5;
 
-const { from, data, seconds, rate, events, node } = program
+const { from, data, seconds, rate, events, articles, route } = program
   .requiredOption('--from <model>', 'trained on --data')
   .requiredOption('--data <path>', 'whose histories and shown articles make the requests')
   .option('--seconds <count>', 'after a warm-up', Number, 60)
-  .option('--rate <count>', 'requests to /rank a second', Number, 1000)
+  .option('--rate <count>', 'queries a second', Number, 1000)
   .option('--events <count>', 'impressions with a click that are recorded a second, besides', Number, 0)
-  .option('--node <path>', 'that runs the service', process.execPath)
+  .option('--articles <count>', 'articles that are added a second, besides', Number, 0)
+  .addOption(
+    new Option('--route <name>', 'that the queries go to').choices(['rank', 'recommend']).default('rank'),
+  )
   .parse()
-  .opts<{ from: string; data: string; seconds: number; rate: number; events: number; node: string }>();
+  .opts<
+    Record<'from' | 'data' | 'route', string> & Record<'seconds' | 'rate' | 'events' | 'articles', number>
+  >();
 
 const { catalogue, parts, readerIds } = await readDataset(data);
 const [log, random] = [parts[0], new Random(1)];
@@ -34,7 +39,7 @@ const queries = log.ids.map((_, at) => {
     candidates: [...candidates],
   };
 });
-const bodies = queries.map((query) => JSON.stringify(query));
+const bodies = queries.map((query) => JSON.stringify(route === 'rank' ? query : { reader: query.reader }));
 
 const folder = mkdtempSync(join(tmpdir(), 'newsloom-load-'));
 const words = [
@@ -47,7 +52,7 @@ const words = [
   '--database',
   join(folder, 'load.db'),
 ];
-const service = spawn(node, words, { stdio: ['ignore', 'ignore', 'pipe'] });
+const service = spawn(process.execPath, words, { stdio: ['ignore', 'ignore', 'pipe'] });
 const url = await new Promise<string>((resolve) =>
   service.stderr.once('data', (text) => resolve(/http:[^,]+/.exec(text)?.[0] ?? `${text}`)),
 );
@@ -73,6 +78,11 @@ function eventBody(): string {
   });
 }
 
+function articleBody(): string {
+  const title = catalogue.articles.titles[random.below(catalogue.articles.describedCount)];
+  return JSON.stringify({ articles: [{ id: `a${serial++}`, title }] });
+}
+
 /** Requests leave on schedule whether or not earlier ones are back, and each is timed from when it was due. */
 async function load(length: number): Promise<{ milliseconds: Float64Array; errors: number }> {
   const milliseconds = new Float64Array(rate * length);
@@ -84,10 +94,11 @@ async function load(length: number): Promise<{ milliseconds: Float64Array; error
     if (number !== undefined) milliseconds[number] = performance.now() - began - (1000 * number) / rate;
     open--;
   };
-  for (let sent = 0, recorded = 0; sent < milliseconds.length || open > 0; await setTimeout(1)) {
+  for (let sent = 0, recorded = 0, added = 0; sent < milliseconds.length || open > 0; await setTimeout(1)) {
     const elapsed = Math.min(length, (performance.now() - began) / 1000);
-    for (; sent < rate * elapsed; sent++) void send('/rank', random.pick(bodies), sent);
+    for (; sent < rate * elapsed; sent++) void send(`/${route}`, random.pick(bodies), sent);
     for (; recorded < events * elapsed; recorded++) void send('/events', eventBody());
+    for (; added < articles * elapsed; added++) void send('/articles', articleBody());
   }
   return { milliseconds, errors };
 }

@@ -7,17 +7,16 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 
-const { node, only } = program
+const { only } = program
   .argument('<data...>', 'data sets with a graph')
-  .option('--node <path>', 'that runs the commands', process.execPath)
   .option('--only <names>', 'separated by commas', (text) => text.split(','))
   .parse()
-  .opts<{ node: string; only?: string[] }>();
+  .opts<{ only?: string[] }>();
 
 /** The service is timed until it listens. */
 function secondsOf(words: string[], cwd: string): Promise<number> {
   const began = performance.now();
-  const child = spawn(node, [join(process.cwd(), 'apps/bench/dist/main.js'), ...words], {
+  const child = spawn(process.execPath, [join(process.cwd(), 'apps/bench/dist/main.js'), ...words], {
     cwd,
     env: { ...process.env, NEWSLOOM_CACHE: join(cwd, 'cache') },
     stdio: ['ignore', 'ignore', 'pipe'],
