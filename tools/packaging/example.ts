@@ -7,7 +7,16 @@ import { run } from './running';
 const REQUIRE =
   "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);";
 /** Their dependencies have no such library. */
-const WITHOUT_BANNER = ['core', 'kernels', 'text', 'metrics', 'doc2vec', 'kg-embed', 'topic-cluster'];
+const WITHOUT_BANNER = [
+  'core',
+  'kernels',
+  'text',
+  'metrics',
+  'boosted-trees',
+  'doc2vec',
+  'kg-embed',
+  'topic-cluster',
+];
 
 /** Imports stay where they are, and the rest goes in a function, since CommonJS has no top-level await. */
 function inFunction(example: string): string {

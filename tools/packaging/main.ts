@@ -8,6 +8,7 @@ import { install, run } from './running';
 
 const WITHOUT_TENSORFLOW = [
   'metrics',
+  'boosted-trees',
   'doc2vec',
   'kg-embed',
   'topic-cluster',

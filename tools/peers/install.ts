@@ -12,6 +12,7 @@ const PYTHON_PEERS = [
   'fast_hdbscan=0.2',
   'scikit-learn',
   'pytorch-cpu',
+  'lightgbm',
   'pandas',
   'pyarrow',
   'nltk',

@@ -19,7 +19,6 @@ import { readMatrix, type Task } from './task';
 export interface Contest {
   /** What the input is. */
   label: string;
-  /** Our task, which runs on each version of Node. */
   ours: Task;
   peers: { name: string; runtime: Runtime; task: Task }[];
   judge(output: string, task: Task): Record<string, number>;

@@ -1,5 +1,6 @@
 // Runs one task on the built packages, or on a JavaScript peer. Usage: node ours.mjs TASK.json
-import { groupByKey, take, toArrays } from '@newsloom/core';
+import { BoostedTrees } from '@newsloom/boosted-trees';
+import { groupByKey, range, take, toArrays } from '@newsloom/core';
 import { readDataset } from '@newsloom/datasets';
 import { Doc2Vec, enableFastMath } from '@newsloom/doc2vec';
 import { GraphEmbedding, type Triple } from '@newsloom/kg-embed';
@@ -20,6 +21,33 @@ const TEXT = { minCount: 3, epochs: 20, threads, seed };
 
 function readJson<Value = string[]>(): Value {
   return JSON.parse(readFileSync(task.input, 'utf8')) as Value;
+}
+
+async function trees(): Promise<Float32Array> {
+  const files = readJson<{ features: string; labels: string; listLength: number }>();
+  const { rows: all, dimensions, data } = readMatrix(files.features, task.columns);
+  const rows = all / 2;
+  const [features, heldOut] = [0, 1].map((half) => ({
+    rows,
+    dimensions,
+    data: new Float32Array(data.buffer, data.byteOffset + 4 * half * rows * dimensions, rows * dimensions),
+  }));
+  const labels = readMatrix(files.labels, 1).data.subarray(0, rows) as Float32Array;
+  const offsets = range(rows / files.listLength + 1).map((list) => list * files.listLength);
+  const options = {
+    trees: 300,
+    leaves: 31,
+    learningRate: 0.05,
+    minLeafRows: 200,
+    featureFraction: 0.4,
+    l2: 20,
+    threads,
+    seed,
+  };
+  const model = await timed(() => BoostedTrees.fit({ features, labels, offsets }, options));
+  return task.job === 'trees-train'
+    ? model.predict(heldOut)
+    : timed(() => model.predict(heldOut, { threads }));
 }
 
 const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
@@ -113,7 +141,8 @@ const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
     const best = async (): Promise<string[]> => {
       const found: string[] = [];
       for (const history of histories)
-        for (const { id } of await model.recommend({ history })) found.push(id);
+        for (const { id } of await model.recommend({ history, fresh: false, distinct: false, explore: 0 }))
+          found.push(id);
       return found;
     };
     // Both sides warm up with one pass.
@@ -121,6 +150,8 @@ const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
     const rows = new Map(ids.map((id, row) => [id, row]));
     return (await timed(best)).map((id) => rows.get(id) ?? -1);
   },
+  'trees-train': trees,
+  'trees-predict': trees,
   async load() {
     const [{ histories, labels }] = (await timed(() => readDataset(task.input))).parts;
     return [histories.values.length / 1e6, labels.length / 1e6];

@@ -226,6 +226,23 @@ def top():
         return list(best())
 
 
+def trees():
+    import lightgbm
+
+    files = read_texts()
+    features, held_out = np.split(np.fromfile(files["features"], np.float32).reshape(-1, task["columns"]), 2)
+    labels = np.fromfile(files["labels"], np.float32)[:len(features)]
+    settings = dict(objective="lambdarank", num_leaves=31, learning_rate=0.05, min_data_in_leaf=200, feature_fraction=0.4,
+                    lambda_l2=20, num_threads=threads, seed=task["seed"], verbose=-1)
+    with timed():
+        lists = [files["listLength"]] * (len(features) // files["listLength"])
+        model = lightgbm.train(settings, lightgbm.Dataset(features, labels, group=lists), 300)
+    if task["job"] == "trees-train":
+        return model.predict(held_out)
+    with timed():
+        return model.predict(held_out, num_threads=threads)
+
+
 def open_words():
     from gensim.models import KeyedVectors
 
@@ -244,6 +261,8 @@ JOBS = {
     "wordnet": wordnet,
     "metrics": metrics,
     "top": top,
+    "trees-train": trees,
+    "trees-predict": trees,
     "load": load,
     "open-words": open_words,
 }

@@ -1,5 +1,6 @@
 import { listAt, Random, range, rowOf, selectRequests, zeroVectors, type Vectors } from '@newsloom/core';
 import { readDataset } from '@newsloom/datasets';
+import { stagesOf } from '@newsloom/recommender';
 import { join } from 'node:path';
 import type { NeuralRecommender } from '../../packages/models/src/neural/neural-recommender';
 import { Registry } from '../../packages/models/src/parts/registry';
@@ -37,7 +38,7 @@ const top: Job = async ({ runner, data, size }) => {
   const dataset = await readDataset(join(data, 'mind-sample'));
   const { ids } = dataset.catalogue.articles;
   const [log] = dataset.parts;
-  const options = { seed: 1, cacheFolder: join(PEERS_FOLDER, 'cache') };
+  const options = { seed: 1, cacheFolder: join(PEERS_FOLDER, 'cache'), stages: stagesOf() };
   const state = await trainState({ name: 'nrteh' }, dataset, new Registry(), options, {});
   const path = join(PEERS_FOLDER, 'work', 'nrteh.model');
   await saveState(path, state, {});

@@ -19,6 +19,8 @@ export interface Task {
     | 'wordnet'
     | 'metrics'
     | 'top'
+    | 'trees-train'
+    | 'trees-predict'
     | 'load'
     | 'open-words'
     | NetworkJob;

@@ -56,6 +56,7 @@ export async function runFromArguments(
   const { data, seeds, threads, backend, queue, out = defaultFolder, submission: submissions } = options;
   return runExperiment(() => readData(data, config.data), plan, {
     ...(await contextOptions(options, config)),
+    replay: options.replay ?? false,
     ...{ command, seeds, threads, backend, queue, out, submissions },
   });
 }

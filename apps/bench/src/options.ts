@@ -13,6 +13,7 @@ export interface InputOptions {
 }
 
 export interface ExperimentOptions extends InputOptions {
+  replay?: boolean;
   seeds?: number;
   out?: string;
   threads?: number;

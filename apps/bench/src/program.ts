@@ -39,6 +39,7 @@ export function createProgram(): Command {
       'add a row from a MIND submission file on the split that `export` writes; may be repeated',
       (file: string, files: string[] = []) => [...files, file],
     )
+    .option('--no-replay', 'measure the logged lists alone, and not those that the models would serve')
     .action(async (options: BenchOptions) => (await import('./bench')).bench(options));
   withExperimentOptions(program.command('reproduce'), 10)
     .description("run the NRTEH paper's experiments, and judge its claims on this data")

@@ -1,12 +1,13 @@
 import { checkChoice, InputError } from '@newsloom/core';
 import { checkRowName, prefixErrors, variantsOf, type Variant } from '@newsloom/evaluation';
-import { isPreset, LIVE_MODEL, NETWORK_SLOTS, Registry, settingsOf } from '@newsloom/models';
+import { isPreset, RANKERS, NETWORK_SLOTS, Registry, settingsOf } from '@newsloom/models';
 import { parse } from 'node:path';
 import type { Config } from './config';
 import type { VariantOptions } from './options';
 
 /** These show each kind of model on the generated newsroom within a minute. */
 const QUICK_MODELS = [
+  'boosted-live',
   'nrteh',
   'nrteh-paper',
   'nrteh-live',
@@ -64,7 +65,7 @@ export function chooseVariants(options: VariantOptions, { models, shared, parts 
   const variants = [...new Set(names)].flatMap(build);
   if (
     NETWORK_SLOTS.some((slot) => options[slot]) &&
-    !variants.some(({ model }) => isPreset(model) || model === LIVE_MODEL)
+    !variants.some(({ model }) => isPreset(model) || RANKERS.includes(model))
   )
     throw new InputError(`Only a neural model has parts to replace, and none is among ${names.join(', ')}.`);
   return variants.map((variant) => ({

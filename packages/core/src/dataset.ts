@@ -45,6 +45,8 @@ export interface Requests {
   liked?: Lists;
   disliked?: Lists;
   candidates: Lists;
+  /** The candidates were retrieved from the catalogue. Otherwise an editor or a caller chose them. */
+  isRetrieved?: boolean;
 }
 
 /** What a reader was shown or clicked at one time. Articles are rows of the catalogue. */

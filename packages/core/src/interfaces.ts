@@ -85,6 +85,12 @@ export interface VectorSearch {
   similar(article: number, count: number, isEligible: Eligibility, controls?: Controls): Promise<Shortlist>;
 }
 
+/** A scorer that brings its own candidates from the catalogue, however old they are. */
+export interface Retriever {
+  /** At least `count` articles for one request, where that many are eligible and have been clicked. */
+  retrieve(request: Requests, count: number, isEligible: Eligibility): number[];
+}
+
 /** What a scorer can tell of itself and its scores. */
 export interface Explainable {
   /** Every reader gets the same scores. */
@@ -104,7 +110,7 @@ export interface Explainable {
 
 /** A scorer, with whichever of the other abilities it has. */
 export interface Recommender
-  extends Scorer, Partial<Persistent & Updatable & Live & VectorSearch & Explainable> {
+  extends Scorer, Partial<Persistent & Updatable & Live & VectorSearch & Retriever & Explainable> {
   /** Throws an InputError if the data lacks an input that the model cannot do without. `fit` does so too. */
   check?(data: TrainingData): void | Promise<void>;
   /** Frees memory that garbage collection cannot. */

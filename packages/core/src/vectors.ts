@@ -60,7 +60,8 @@ function fromRows(rows: number, rowAt: (row: number) => ArrayLike<number>, what:
   return vectors;
 }
 
-function convert(input: VectorsInput, what: string): Vectors {
+/** Any accepted form as a flat matrix, whose values are not checked. */
+export function toMatrix(input: VectorsInput, what: string): Vectors {
   if ('getRow' in input) return fromRows(input.rows, (row) => input.getRow(row), what);
   if (!('data' in input)) return fromRows(input.length, (row) => input[row], what);
   const { rows, dimensions, data } = input;
@@ -81,7 +82,7 @@ export function exactRow(input: VectorsInput, row: number): ArrayLike<number> {
 
 /** Checks any accepted form and gives a flat matrix, which may share the input's memory. */
 export function toVectors(input: VectorsInput, what: string, expectedDimensions?: number): Vectors {
-  const vectors = convert(input, what);
+  const vectors = toMatrix(input, what);
   const { rows, dimensions, data } = vectors;
   if (data.length === 0) throw new InputError(`${what}: the input is empty.`);
   if (expectedDimensions !== undefined && dimensions !== expectedDimensions) {

@@ -89,10 +89,10 @@ export async function compareModels(dataset: Dataset, options: CompareOptions): 
   rest.signal?.throwIfAborted();
 
   const analysis = await analyse(experiment, new Statistics(experiment));
-  const { lead, leaderboard, comparisons, slices, runs } = analysis;
+  const { lead, leaderboard, comparisons, slices, runs, replay } = analysis;
   return {
     leaderboard: leaderboard.map((standing) => withMeans(standing, analysis)),
-    ...{ lead, comparisons, slices, runs, searches, failures },
+    ...{ lead, comparisons, slices, runs, replay, searches, failures },
     notes: context.dataset.notes,
     suspicions: suspicionsOf(context.dataset, context.split),
   };

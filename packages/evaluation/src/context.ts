@@ -1,4 +1,4 @@
-import { fingerprint, isInputError, type Controls, type Dataset } from '@newsloom/core';
+import { fingerprint, isInputError, type Controls, type Dataset, type Impressions } from '@newsloom/core';
 import { splitDataset, type Split } from '@newsloom/datasets';
 import { kernelIdentity } from '@newsloom/kernels';
 import { CODE_ID, type Parts } from '@newsloom/models';
@@ -7,6 +7,7 @@ import { loadTensorflow } from './backend';
 import { dataChecksums, fileChecksums } from './checksums';
 import type { ExperimentControls } from './controls';
 import { differenceOf, type Executor, type Job, type JobResult } from './job';
+import { testVisits } from './replay';
 import { hasOwnParts, runVariant } from './run';
 import type { Variant } from './variants';
 
@@ -37,6 +38,8 @@ export class ExperimentContext {
   /** What two processes must share to get the same results. */
   readonly identity: Pick<Job, 'data' | 'code' | 'kernels'>;
 
+  private knownVisits?: Impressions;
+
   private constructor(
     readonly dataset: Dataset,
     readonly split: Split,
@@ -57,7 +60,12 @@ export class ExperimentContext {
     return new ExperimentContext(copy, splitDataset(dataset), await fileChecksums(options.files), options);
   }
 
-  jobFor(variant: Variant, run: Pick<Job, 'seed' | 'threads' | 'backend'>): Job {
+  /** The moments at which the test part is replayed. */
+  get visits(): Impressions {
+    return (this.knownVisits ??= testVisits(this.split));
+  }
+
+  jobFor(variant: Variant, run: Pick<Job, 'seed' | 'threads' | 'backend' | 'replay'>): Job {
     const { name, model, settings } = variant;
     return {
       name,
@@ -95,7 +103,7 @@ export class ExperimentContext {
       return {
         outcome: await runVariant(
           variant,
-          { ...this.split, readerIds: this.dataset.readerIds },
+          { ...this.split, readerIds: this.dataset.readerIds, visits: job.replay ? this.visits : undefined },
           { seed, backend, cacheFolder },
           controls,
         ),

@@ -5,7 +5,8 @@ import { ExperimentContext, UNVERSIONED, type ContextOptions } from './context';
 import { ExperimentFolder, type Manifest } from './folder';
 import type { Executor, Failure, Job } from './job';
 import { queueExecutor } from './queue/executor';
-import { selectBestTrials, type Row, type SearchResult } from './rows';
+import { canReplay, REPLAY_BASELINE } from './replay';
+import { mean, selectBestTrials, type Row, type SearchResult } from './rows';
 import { runnable, type Outcome, type Run } from './run';
 import { evaluateSubmissions } from './submissions';
 import type { Variant } from './variants';
@@ -15,6 +16,8 @@ export interface ExperimentOptions extends ContextOptions {
   command: string;
   seeds: number;
   backend: string;
+  /** Replays the test part, where the log has times. */
+  replay: boolean;
   /** The folder that keeps finished runs, or a function that names it. Without one, they stay in memory. */
   out?: string | ((dataset: Dataset, manifest: Manifest) => string);
   queue?: string;
@@ -25,6 +28,7 @@ export interface Experiment {
   context: ExperimentContext;
   folder?: string;
   controls: Pick<Job, 'threads' | 'backend'> & { seeds: number };
+  isReplayed: boolean;
   rows: Row[];
   searches: SearchResult[];
   failures: ({ model: string; seed: number } & Failure)[];
@@ -55,7 +59,9 @@ async function runJobs(
     if (folder && isStorable(job)) await folder.save(job, result.outcome);
     else inMemory.set(job, result.outcome);
     const part = trialNames.has(job.name) ? 'validation' : 'test';
-    onMessage?.(`${subject} ${part} AUC ${result.outcome.run[part].auc.toFixed(4)}`);
+    const hits = part === 'test' && result.outcome.byImpression.hitRate10;
+    const hitRate = hits ? `, hit rate ${mean([...hits]).toFixed(4)}` : '';
+    onMessage?.(`${subject} ${part} AUC ${result.outcome.run[part].auc.toFixed(4)}${hitRate}`);
   });
   await folder?.close([...failures.keys()]);
   return { failures, load: async (job) => inMemory.get(job) ?? (folder as ExperimentFolder).load(job) };
@@ -92,12 +98,22 @@ export async function runExperiment(
   const onQueue = queue && (await queueExecutor(queue, options));
   const context = await ExperimentContext.open(await loadDataset(), options);
   const { dataset, split } = context;
-  const { kept: variants, notes } = await runnable(plan(context), split);
+  const isReplayed = options.replay && canReplay(split) && context.visits.ids.length > 0;
+  if (options.replay && !isReplayed)
+    dataset.notes.push('The test part has no clicks with times, so no served list is replayed.');
+  const planned = plan(context);
+  const addsBaseline = isReplayed && !planned.some(({ name }) => name === REPLAY_BASELINE);
+  const baseline = addsBaseline
+    ? [{ name: REPLAY_BASELINE, model: REPLAY_BASELINE, parts: options.parts }]
+    : [];
+  const { kept: variants, notes } = await runnable([...planned, ...baseline], split);
   dataset.notes.push(...notes);
   const names = variants.map(({ name, trial }) => trial?.of ?? name);
   const submitted = await evaluateSubmissions(options.submissions ?? [], split.test, names);
   const jobs = Array.from({ length: seeds }, (_, index) => index + 1).flatMap((seed) =>
-    variants.map((variant) => context.jobFor(variant, { seed, threads, backend })),
+    variants.map((variant) =>
+      context.jobFor(variant, { seed, threads, backend, ...(isReplayed && { replay: true }) }),
+    ),
   );
   const unversioned = jobs.find((job) => !isStorable(job));
   if (queue && unversioned)
@@ -122,6 +138,7 @@ export async function runExperiment(
     context,
     folder: path,
     controls: { seeds, threads, backend },
+    isReplayed,
     rows: [...rows, ...submittedRows(submitted)],
     searches,
     failures: jobs.flatMap((job) => {

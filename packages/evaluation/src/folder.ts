@@ -8,7 +8,7 @@ import type { Outcome } from './run';
 
 const RUN_FORMAT = { kind: 'finished run', version: 1 };
 const MANIFEST = 'experiment.json';
-const OUTPUTS = /^(results\.json|report\.html|truth\.txt|predictions|tables|runs)$/i;
+const OUTPUTS = /^(results\.json|report\.html|truth\.txt|predictions|served|tables|runs)$/i;
 
 /** The content of experiment.json. */
 export interface Manifest {
@@ -99,7 +99,9 @@ export class ExperimentFolder {
       join(this.path, MANIFEST),
       this.experiment.jobs.filter((job) => !failed.includes(job)),
     );
-    for (const folder of ['.', 'runs', 'predictions', 'tables'].map((name) => join(this.path, name)))
+    for (const folder of ['.', 'runs', 'predictions', 'served', 'tables'].map((name) =>
+      join(this.path, name),
+    ))
       for (const name of await readdir(folder).catch(() => []))
         if (/\.[0-9a-f-]{36}\.tmp$/.test(name)) await rm(join(folder, name), { force: true });
   }

@@ -20,6 +20,7 @@ export { splitIfPossible, withLinkedEntities } from './linking';
 export { LIST_LENGTH, measureRanks, RANK_METRICS, type RankMetric } from './measure';
 export { settingsSchema } from './options';
 export { runWorker, type JobRunner } from './queue/worker';
+export { REPLAY_BASELINE, REPLAY_METRICS } from './replay';
 export { mean, type Row } from './rows';
 export { SCORE_METRICS, type Metric, type Run } from './run';
 export { searchSchema } from './search';

@@ -9,6 +9,8 @@ export interface Job {
   seed: number;
   threads: number;
   backend: string;
+  /** The test part is replayed too. */
+  replay?: true;
   data: string;
   code: string;
   kernels: string;
@@ -36,6 +38,7 @@ const DIFFERENCES = {
   modules: 'other modules',
   threads: 'another thread count',
   backend: 'another backend',
+  replay: 'another choice of replay',
   model: 'other settings',
   settings: 'other settings',
 };

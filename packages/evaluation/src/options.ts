@@ -51,6 +51,8 @@ export interface CompareOptions extends ExperimentControls {
   cacheFolder?: string;
   /** Lists a run that throws under `failures` and goes on. Default false: the call rejects. */
   keepGoing?: boolean;
+  /** Also measures the lists that each model would serve, beside `most-clicked`. Default true. */
+  replay?: boolean;
   /** What the neural parts run on. Default `simd`. */
   backend?: 'simd' | 'tensorflow';
   /** A Redis, such as `redis://127.0.0.1:6379`, through which workers take the runs. */
@@ -94,6 +96,7 @@ export const compareSchema = z.strictObject({
   codeVersion: z.string().min(1).optional(),
   cacheFolder: z.string().min(1).optional(),
   keepGoing: z.boolean().default(false),
+  replay: z.boolean().default(true),
   backend: z.enum(['simd', 'tensorflow']).default('simd'),
   queue: z.string().min(1).optional(),
   threads: z.int().min(1).optional(),

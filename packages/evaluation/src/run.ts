@@ -4,6 +4,8 @@ import {
   outcomesOf,
   type Controls,
   type Dataset,
+  type Impressions,
+  type Lists,
   type TrainingData,
 } from '@newsloom/core';
 import type { Split } from '@newsloom/datasets';
@@ -17,9 +19,10 @@ import {
   pooledAucByImpression,
 } from '@newsloom/metrics';
 import { createRecommender, Model, scoreLogs, type ModelOptions } from '@newsloom/models';
-import { onLoggedLists, stagesOf } from '@newsloom/recommender';
+import { fitPipeline, onLoggedLists, replayLogs, stagesOf } from '@newsloom/recommender';
 import { sketchTopics, type TopicSketch } from './topic-sketch';
 import { measureRanks, type RankMetric } from './measure';
+import { medianHours, scoreVisits } from './replay';
 import type { Variant } from './variants';
 
 export const SCORE_METRICS = {
@@ -30,7 +33,7 @@ export const SCORE_METRICS = {
 };
 export type Metric = RankMetric | keyof typeof SCORE_METRICS;
 /** The metrics that get intervals and tests. */
-export type TestedMetric = 'auc' | 'pooledAuc' | 'acc';
+export type TestedMetric = 'auc' | 'pooledAuc' | 'acc' | 'hitRate10' | 'mrr10';
 
 /** One model with one seed, as results.json has it. */
 export interface Run {
@@ -54,8 +57,11 @@ export interface Run {
 export interface Outcome {
   run: Run;
   ranks: Int32Array;
+  /** The replay's metrics are by visit. */
   byImpression: Partial<Record<TestedMetric, Float64Array>>;
   topics?: TopicSketch;
+  /** What the replay served, and the figures that those lists do not give. */
+  served?: { lists: Lists; recall: number; medianAgeHours: number; seconds: number };
 }
 
 function create({ model, settings, parts }: Variant, options?: ModelOptions): Model {
@@ -101,10 +107,10 @@ export async function runnable(
   };
 }
 
-/** The model is fitted on the training and validation labels, and never on the test's. */
+/** The model is fitted on the training and validation labels, and never on the test's. With `visits`, it is replayed too. */
 export async function runVariant(
   variant: Variant,
-  split: Split & Pick<Dataset, 'readerIds'>,
+  split: Split & Pick<Dataset, 'readerIds'> & { visits?: Impressions },
   options: ModelOptions,
   controls: Controls,
 ): Promise<Outcome> {
@@ -112,11 +118,30 @@ export async function runVariant(
   const { seed } = options;
   const model = create(variant, options);
   try {
-    const report = await model.fit({ catalogue, train, validation, fittable }, controls);
+    const data = { catalogue, train, validation, fittable };
+    const report = await model.fit(data, controls);
     const { featureSeconds, fitSeconds, notes } = report;
-    const pipeline = onLoggedLists(model, stagesOf(variant.parts), split);
-    const ready = model.live || pipeline !== model ? undefined : report.validationScores;
-    const scored = await scoreLogs(pipeline, train, ready ? [test] : [test, validation], controls);
+    const stages = stagesOf(variant.parts);
+    const { visits, readerIds } = split;
+    const replay = async (visits: Impressions): ReturnType<typeof replayLogs> => {
+      const pipeline = await fitPipeline(data, {
+        model,
+        removed: new Set(catalogue.articles.removed),
+        seed,
+        stages,
+      });
+      // As in a model that is trained until then, and served.
+      pipeline.activity.clickRateFixedAt = test.times.reduce((earliest, time) => Math.min(earliest, time));
+      return replayLogs(pipeline, train, [test, validation], { ...controls, visits, readerIds });
+    };
+    const scorer = onLoggedLists(model, stages, split);
+    const ready = model.live || scorer !== model ? undefined : report.validationScores;
+    const { scored, replayed } = visits
+      ? await replay(visits)
+      : {
+          scored: await scoreLogs(scorer, train, ready ? [test] : [test, validation], controls),
+          replayed: undefined,
+        };
     const [{ scores, coverage, seconds }, validationScores] = [scored[0], ready ?? scored[1].scores];
 
     const { metrics, ranks, aucs } = measureRanks(test, scores, seed);
@@ -148,7 +173,19 @@ export async function runVariant(
     );
     const topics =
       seed === 1 && model.traits.topics ? await sketchTopics(model.traits.topics, controls) : undefined;
-    return { run, ranks, byImpression: { auc: aucs, pooledAuc, acc }, topics };
+    const byImpression = {
+      auc: aucs,
+      pooledAuc,
+      acc,
+      ...(replayed && visits && scoreVisits(replayed, visits)),
+    };
+    const served = replayed && {
+      lists: replayed.lists,
+      recall: replayed.isRetrieved.reduce((sum, hit) => sum + hit, 0) / replayed.isRetrieved.length,
+      medianAgeHours: medianHours(replayed.ages),
+      seconds: replayed.seconds,
+    };
+    return { run, ranks, byImpression, topics, served };
   } finally {
     model.dispose();
   }

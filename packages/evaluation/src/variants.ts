@@ -3,7 +3,7 @@ import {
   contentChoice,
   createRecommender,
   isPreset,
-  LIVE_MODEL,
+  RANKERS,
   NETWORK_SLOTS,
   SAFE_NAME,
   settingsOf,
@@ -79,7 +79,7 @@ export function variantsOf(name: string, definition: ModelDefinition, common: Co
     if (isPreset(model)) return neuralVariant(name, model, overrides, common);
     createRecommender(model, { ...overrides, parts }).dispose?.();
     const { name: inner, ...settings } = contentChoice(overrides.content);
-    if (model === LIVE_MODEL && isPreset(inner)) {
+    if (RANKERS.includes(model) && isPreset(inner)) {
       // What applies to every neural model applies to the wrapped one.
       const content = neuralVariant(name === model ? inner : name, inner, settings, common);
       return {

@@ -27,6 +27,7 @@ const backward = { name: 'backward', create: byRow, sign: 1 };
 test('the leaderboard has the metrics worked out by hand', async () => {
   const { leaderboard, comparisons, runs } = await compareModels(dataset, {
     models: [backward, forward],
+    replay: false,
     seeds: 2,
   });
   const close = (value) => expect.closeTo(value, 9);
@@ -84,6 +85,7 @@ test('a file that the settings name is read, and counts by its content', async (
       settings: { training: { epochs: 1 } },
       onProgress: ({ model, seed }) => stages.add(`${model} ${seed}`),
       threads: 1,
+      replay: false,
       out,
     });
   const { runs } = await compare('the 1 0\nin 0 1\nfor 1 1\n');
@@ -99,6 +101,7 @@ test("out keeps a known model's runs, and those of your code only under a versio
     compareModels(dataset, {
       models: ['random', { name: 'mine', create: () => ({ ...byRow({ sign }), fit }) }],
       out,
+      replay: false,
       ...options,
     }).then(({ runs }) => runs[1].test.auc);
   const onMessage = vi.fn();
@@ -122,11 +125,13 @@ test('an error in a model rejects the call, or with keepGoing is listed', async 
     forward,
   ];
   await expect(compareModels(dataset, { models })).rejects.toBe(error);
-  expect(await compareModels(dataset, { models, keepGoing: true })).toMatchObject({
+  expect(await compareModels(dataset, { models, keepGoing: true, replay: false })).toMatchObject({
     leaderboard: [{ model: 'forward' }],
     failures: [{ model: 'broken', seed: 1, message: 'no luck' }],
   });
-  expect((await compareModels(dataset, { models: [models[0]], keepGoing: true })).leaderboard).toEqual([]);
+  expect(
+    (await compareModels(dataset, { models: [models[0]], keepGoing: true, replay: false })).leaderboard,
+  ).toEqual([]);
 });
 
 test('an abort is no failure of a model, and finished runs stay', async () => {

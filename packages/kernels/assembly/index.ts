@@ -30,3 +30,7 @@ export { multiplyMatrices } from './tensor/matmul';
 export { reduce, softmax, sumSegments } from './tensor/reduce';
 export { transformGroups } from './tensor/transform';
 export { stepAdam } from './tensor/adam';
+export { binRows } from './trees/bins';
+export { addTrees } from './trees/forest';
+export { findSplits, partitionRows, startTree, sumGradients } from './trees/growth';
+export { lambdaGradients, logisticGradients, measureLists } from './trees/objectives';

@@ -10,7 +10,8 @@ import { PRESETS } from './presets';
 
 export type PresetName = keyof typeof PRESETS;
 
-export const LIVE_MODEL = 'nrteh-live';
+/** The models that rank around another, which their option `content` names. */
+export const RANKERS: readonly string[] = ['boosted-live', 'boosted', 'nrteh-live'];
 
 export function isPreset(name: string): name is PresetName {
   return Object.hasOwn(PRESETS, name);
@@ -25,7 +26,7 @@ export function settingsOf(
   return resolveSettings([PRESETS[preset], ...layers], new Registry(parts));
 }
 
-/** The model that a live one wraps, from its option `content`. */
+/** The model that a ranker wraps, from its option `content`. */
 export function contentChoice(content: unknown): Choice {
   return { name: 'nrteh', ...(typeof content === 'string' ? { name: content } : (content as object)) };
 }
@@ -35,7 +36,7 @@ export function resolveModel({ name, ...given }: Choice, registry: Registry): Ch
   checkChoice('model', name, registry.modelNames);
   if (isPreset(name)) return { name, ...resolveSettings([PRESETS[name], given], registry) };
   const choice = registry.check('model', { ...given, name });
-  return name === LIVE_MODEL
+  return RANKERS.includes(name)
     ? { ...choice, content: resolveModel(contentChoice(choice.content), registry) }
     : choice;
 }

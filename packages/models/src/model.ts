@@ -7,6 +7,7 @@ import {
   type Live,
   type Recommender,
   type Requests,
+  type Retriever,
   type Scorer,
   type TrainingData,
   type VectorSearch,
@@ -30,6 +31,16 @@ interface BuiltIn {
   content?: Model;
   /** Why `update` would fail for any article. */
   updateProblem?: string;
+  /** For each candidate of one request, what its score rests on. */
+  evidence?(request: Requests, controls: Controls): Promise<Evidence[]>;
+}
+
+/** What a ranker's score for one candidate rests on. */
+export interface Evidence {
+  /** By group of signals: how far it raised the score. */
+  contributions: Record<string, number>;
+  /** The reader's click that is most like the candidate, or -1. */
+  nearestClick: number;
 }
 
 export interface Scored {
@@ -52,6 +63,7 @@ export function checkTimes(log: Requests): void {
 export class Model implements Scorer {
   readonly live?: Live;
   readonly vectors?: VectorSearch;
+  readonly retriever?: Retriever;
   /** The model without any live ranker around it. */
   readonly content: Model;
 
@@ -62,6 +74,7 @@ export class Model implements Scorer {
     if (recommender.observe) this.live = recommender as Live;
     if (recommender.vectorsOf && recommender.top && recommender.similar)
       this.vectors = recommender as VectorSearch;
+    if (recommender.retrieve) this.retriever = recommender as Retriever;
     this.content = recommender.content instanceof Model ? recommender.content : this;
   }
 
@@ -69,7 +82,7 @@ export class Model implements Scorer {
     return this.recommender.activity;
   }
 
-  get traits(): Partial<Explainable> {
+  get traits(): Partial<Explainable> & Pick<BuiltIn, 'evidence'> {
     return this.recommender;
   }
 

@@ -111,7 +111,13 @@ test.each(Object.keys(LOGS))('every model is at chance on %s', async (format) =>
   const cacheFolder = folderWith();
   const aucs = {};
   for (const name of Object.keys(listChoices().models)) {
-    const settings = isPreset(name) ? TINY : name === 'nrteh-live' ? { content: TINY, epochs: 3 } : {};
+    const settings = isPreset(name)
+      ? TINY
+      : name === 'nrteh-live'
+        ? { content: TINY, epochs: 3 }
+        : name.startsWith('boosted')
+          ? { content: TINY }
+          : {};
     const model = createRecommender(name, { ...settings, cacheFolder });
     await model.fit(data, { threads: 1 });
     const [, { scores }] = await scoreLogs(model, data.train, [data.validation, later], { threads: 1 });

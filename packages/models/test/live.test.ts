@@ -41,6 +41,7 @@ describe.each([
   ['trending', {}],
   ['nrteh-live', { content: SMALL }],
   ['nrteh-live', { content: 'tf-idf' }],
+  ['boosted-live', { content: 'tf-idf' }],
 ])('%s %j', (name, options) => {
   test('follows what is clicked now', async () => {
     const split = fashions();

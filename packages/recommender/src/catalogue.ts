@@ -57,7 +57,7 @@ export class MutableCatalogue {
   readonly data: Catalogue;
   readonly removed: Set<number>;
   private readonly rows: IdIndex;
-  private readonly trained: number;
+  readonly trained: number;
   private entityIndex?: IdIndex;
   private linker?: Promise<EntityLinker | undefined>;
 

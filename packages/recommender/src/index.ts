@@ -29,6 +29,7 @@ export {
 export { stageContract } from './contract';
 export type { Explanation } from './explain/explanation';
 export { onLoggedLists } from './pipeline/logged';
+export { fitPipeline, LIST_LENGTH, replayLogs, type Replayed } from './replay';
 export type { CandidateSource, Filter, Request, Reranker, Stages } from './pipeline/stages';
 export { stagesOf, type Parts } from './pipeline/user-stages';
 export type { Recommendation } from './queries';

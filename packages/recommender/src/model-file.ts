@@ -2,19 +2,36 @@ import {
   InputError,
   isInputError,
   loadArtifact,
+  range,
   saveArtifact,
   type Controls,
   type Feedback,
   type Lists,
 } from '@newsloom/core';
-import { toCalibration } from '@newsloom/metrics';
-import { buildModel, Model, resolveModel, type Registry } from '@newsloom/models';
+import { toCalibration, type Calibration } from '@newsloom/metrics';
+import {
+  buildModel,
+  countWords,
+  Model,
+  resolveModel,
+  type Registry,
+  type WordCounts,
+} from '@newsloom/models';
 import { MutableCatalogue, type CatalogueSnapshot } from './catalogue';
+import { NewWords } from './pipeline/new-words';
+import { Pipeline } from './pipeline/pipeline';
+import type { Stages } from './pipeline/stages';
 import { Readers, type ReadersSnapshot } from './readers';
-import { State, type ModelInfo } from './state';
-import { trendingBeside } from './training';
+import { State, type Calibrations, type ModelInfo } from './state';
+import { mostClickedBeside } from './replay';
 
-interface Stored extends Record<'main' | 'trending', { snapshot: never; slope: number; bias: number }> {
+type Line = Pick<Calibration, 'slope' | 'bias'>;
+
+interface Stored extends Record<'main' | 'trending', { snapshot: never }> {
+  calibrations: Calibrations<Line>;
+  freshHours: number | null;
+  /** Of the titles that training saw. */
+  words: WordCounts;
   info: ModelInfo;
   clock: number;
   articles: CatalogueSnapshot;
@@ -23,34 +40,53 @@ interface Stored extends Record<'main' | 'trending', { snapshot: never; slope: n
   pending: (Feedback & { isHeard?: boolean })[];
 }
 
-type Version1 = Omit<Stored, 'articles' | 'readers'> & {
-  shelf: Omit<CatalogueSnapshot, 'removed'> & { hidden: number[] };
-  readers: Omit<ReadersSnapshot, 'histories'> & { histories: Lists };
-};
+type Version1 = Pick<Stored, 'info' | 'clock' | 'pending'> &
+  Record<'main' | 'trending', { snapshot: never } & Line> & {
+    shelf: Omit<CatalogueSnapshot, 'removed'> & { hidden: number[] };
+    readers: Omit<ReadersSnapshot, 'histories'> & { histories: Lists };
+  };
 
-/** Version 1 has no times in its histories, and lists removed articles together with those that have no title. */
-function fromVersion1({ shelf: { hidden, ...articles }, readers, ...rest }: Version1): Stored {
+/** Version 1 does not say how fast clicks fall with age. */
+const VERSION_1_FRESH_HOURS = 24;
+
+/** Version 1 has one calibration for every list, no times in its histories, and untitled articles among the removed. */
+function fromVersion1({ shelf: { hidden, ...catalogue }, readers, ...rest }: Version1): Stored {
+  const { articles } = catalogue.catalogue;
   const times = new Float64Array(readers.histories.values.length).fill(-Infinity);
+  const given = { model: rest.main, fallback: rest.trending };
   return {
     ...rest,
-    articles: {
-      ...articles,
-      removed: hidden.filter((row) => articles.catalogue.articles.titles[row] !== ''),
-    },
+    calibrations: { given, retrieved: given },
+    freshHours: rest.info.trainedUntil > 0 ? VERSION_1_FRESH_HOURS : null,
+    words: countWords(articles, range(catalogue.trained)),
+    articles: { ...catalogue, removed: hidden.filter((row) => articles.titles[row] !== '') },
     readers: { ...readers, histories: { articles: readers.histories, times } },
+  };
+}
+
+function mapCalibrations<From, To>(
+  { given, retrieved }: Calibrations<From>,
+  convert: (from: From) => To,
+): Calibrations<To> {
+  return {
+    given: { model: convert(given.model), fallback: convert(given.fallback) },
+    retrieved: { model: convert(retrieved.model), fallback: convert(retrieved.fallback) },
   };
 }
 
 const STORED = { kind: 'trained model', version: 2, migrations: { 1: fromVersion1 } };
 
 export async function saveState(path: string, state: State, controls: Controls): Promise<void> {
-  const { info, clock, calibrations } = state;
+  const { info, clock, calibrations, pipeline } = state;
   const unheard = new Set(state.unheard?.pending);
   const stored: Stored = {
     info,
     clock,
-    main: { ...calibrations.main, snapshot: await state.model.snapshot(controls) },
-    trending: { ...calibrations.trending, snapshot: await state.fallback.snapshot() },
+    main: { snapshot: await state.model.snapshot(controls) },
+    trending: { snapshot: await pipeline.fallback.snapshot() },
+    calibrations: mapCalibrations(calibrations, ({ slope, bias }) => ({ slope, bias })),
+    freshHours: pipeline.parts.freshHours,
+    words: pipeline.parts.newWords.known,
     articles: state.catalogue.snapshot(),
     readers: state.readers.snapshot(),
     pending: state.activity.delayed.pending.map((feedback) => ({
@@ -65,7 +101,7 @@ export async function saveState(path: string, state: State, controls: Controls):
 export async function loadState(
   path: string,
   registry: Registry,
-  backend: string | undefined,
+  { backend, stages }: { backend?: string; stages: Stages },
   controls: Controls,
 ): Promise<State> {
   const { info, clock, ...stored } = await loadArtifact<Stored>(path, STORED);
@@ -83,10 +119,17 @@ export async function loadState(
   }
   const catalogue = new MutableCatalogue(stored.articles);
   await model.restore(stored.main.snapshot, catalogue.data, controls);
-  const trending = trendingBeside(model);
-  trending.restore(stored.trending.snapshot);
-  const calibrations = { main: toCalibration(stored.main), trending: toCalibration(stored.trending) };
-  const state = new State(info, model, trending, calibrations, catalogue, new Readers(stored.readers), clock);
+  const mostClicked = mostClickedBeside(model);
+  mostClicked.restore(stored.trending.snapshot, catalogue.data);
+  const { articles } = catalogue.data;
+  const pipeline = new Pipeline({
+    ...{ catalogue: catalogue.data, removed: catalogue.removed, model, mostClicked, stages },
+    newWords: new NewWords(articles, stored.words, range(articles.ids.length).subarray(catalogue.trained)),
+    freshHours: stored.freshHours,
+    seed: info.seed,
+  });
+  const calibrations = mapCalibrations(stored.calibrations, toCalibration);
+  const state = new State(info, pipeline, calibrations, catalogue, new Readers(stored.readers), clock);
   for (const { isHeard, ...feedback } of stored.pending) state.record(feedback, isHeard);
   return state;
 }

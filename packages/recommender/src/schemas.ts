@@ -1,6 +1,7 @@
 // What a trained model can be asked. The library and the service check alike.
 import { parseTime } from '@newsloom/datasets';
 import { z } from 'zod';
+import { DEFAULT_EXPLORATION } from './pipeline/pipeline';
 
 const MAX = { top: 1000, id: 256, title: 2000, abstract: 20_000, entities: 100, categories: 100 };
 
@@ -35,6 +36,8 @@ const filters = {
   maxAgeHours: z.number().positive().optional(),
   /** Categories or subcategories, of which an article needs one. */
   categories: z.array(unicode.max(MAX.id)).min(1).max(MAX.categories).optional(),
+  /** Gives a list from the catalogue one article for each story. */
+  distinct: z.boolean().default(true),
 };
 
 export const recommendSchema = z.strictObject({
@@ -44,6 +47,10 @@ export const recommendSchema = z.strictObject({
   candidates: z.array(z.string()).optional(),
   /** From 0, the scores alone, to 1, the least alike. */
   diversity: z.number().min(0).max(1).default(0),
+  /** Keeps a list from the catalogue to fresh articles, unless `maxAgeHours` is given. */
+  fresh: z.boolean().default(true),
+  /** The share of lists from the catalogue whose last place goes to a new article. */
+  explore: z.number().min(0).max(1).default(DEFAULT_EXPLORATION),
   explain: z.boolean().default(false),
 });
 export const rankSchema = z.strictObject({ ...reader, candidates: z.array(z.string()) });
@@ -56,8 +63,8 @@ export const articleSchema = z.strictObject({
   abstract: unicode.max(MAX.abstract).optional(),
   category: unicode.trim().max(MAX.id).optional(),
   subcategory: unicode.trim().max(MAX.id).optional(),
-  /** Default: now, or what it was for an article that is replaced. */
-  published: timeSchema.optional(),
+  /** Default: now, or what it was for an article that is replaced. With null, its age counts from when it is first shown. */
+  published: timeSchema.nullish(),
   /** Default: those that the linker finds in the title. */
   entities: z.array(idSchema).max(MAX.entities).optional(),
 });
@@ -100,4 +107,3 @@ export type ExplainQuery = z.input<typeof explainSchema>;
 export type NewArticle = z.input<typeof articleSchema>;
 export type ReaderEvent = z.input<typeof feedbackSchema>;
 export type ReaderQuery = Pick<z.output<typeof rankSchema>, 'reader' | 'history' | 'at'>;
-export type Filters = Pick<z.output<typeof similarSchema>, 'maxAgeHours' | 'categories'>;

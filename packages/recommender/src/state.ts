@@ -1,8 +1,9 @@
-import type { Feedback } from '@newsloom/core';
+import type { Controls, Feedback } from '@newsloom/core';
 import type { Choice } from '@newsloom/features';
 import type { Calibration } from '@newsloom/metrics';
-import { DelayedFeedback, Model, type Activity, type TrendingRecommender } from '@newsloom/models';
+import { DelayedFeedback, type Activity, type Model } from '@newsloom/models';
 import type { MutableCatalogue } from './catalogue';
+import type { Pipeline } from './pipeline/pipeline';
 import type { Readers } from './readers';
 
 export interface ModelInfo {
@@ -15,10 +16,15 @@ export interface ModelInfo {
   notes: string[];
 }
 
-/** All that a trained model is: its scorers, its articles, its readers and their activity. */
+/** What turns scores into probabilities: for lists that were given or retrieved, and for the model or its fallback. */
+export type Calibrations<Each = Calibration> = Record<
+  'given' | 'retrieved',
+  Record<'model' | 'fallback', Each>
+>;
+
+/** All that a trained model is: its pipeline, its articles, its readers and their activity. */
 export class State {
-  /** `trending` as a scorer. It serves readers without a history. */
-  readonly fallback: Model;
+  readonly model: Model;
   readonly activity: Activity;
   /** What a user's own live model has not been told yet. Ours read `activity`. */
   readonly unheard?: DelayedFeedback;
@@ -27,19 +33,24 @@ export class State {
 
   constructor(
     readonly info: ModelInfo,
-    readonly model: Model,
-    readonly trending: TrendingRecommender,
-    /** What turns each scorer's scores into probabilities. */
-    readonly calibrations: Record<'main' | 'trending', Calibration>,
+    readonly pipeline: Pipeline,
+    readonly calibrations: Calibrations,
     readonly catalogue: MutableCatalogue,
     readonly readers: Readers,
     /** The time of a query that gives none. */
     public clock: number,
   ) {
-    const { live, activity } = model;
-    this.activity = trending.activity = activity ?? trending.activity;
-    this.fallback = new Model(trending);
+    [this.model, this.activity] = [pipeline.parts.model, pipeline.activity];
+    const { live, activity } = this.model;
     if (live && !activity) this.unheard = new DelayedFeedback((due) => live.observe(due), live.delaySeconds);
+  }
+
+  /** The articles at `rows` of the catalogue are new, or have changed. */
+  async update(rows: Int32Array, controls: Controls): Promise<void> {
+    const { model, catalogue } = this;
+    await model.update(catalogue.data, rows, controls);
+    if (!model.activity) this.activity.update(catalogue.data.articles, rows);
+    this.pipeline.parts.newWords.update(rows.filter((row) => row >= catalogue.trained));
   }
 
   /** `isHeard` for feedback that a user's live model has had already. */

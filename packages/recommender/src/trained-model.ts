@@ -6,7 +6,6 @@ import { z } from 'zod';
 import type { ArticleSummary } from './catalogue';
 import type { Explanation } from './explain/explanation';
 import { loadState, saveState } from './model-file';
-import type { Stages } from './pipeline/stages';
 import { stagesOf, type Parts } from './pipeline/user-stages';
 import { writePredictions } from './predict';
 import { Queries, type Recommendation } from './queries';
@@ -37,11 +36,10 @@ export class TrainedModel {
 
   private constructor(
     private readonly state: State,
-    stages: Stages,
     threads: number | undefined,
   ) {
     this.controls = { threads: threadCount(threads) };
-    this.queries = new Queries(state, stages, this.controls);
+    this.queries = new Queries(state, this.controls);
   }
 
   /** Learns from all of the data but its latest tenth, which stops the training and calibrates the probabilities. */
@@ -51,23 +49,24 @@ export class TrainedModel {
     given: RecommenderOptions & LoadOptions & Controls = {},
   ): Promise<TrainedModel> {
     const { seed = 1, cacheFolder, backend, parts, threads, signal, onProgress, ...settings } = given;
-    const options = { seed: checkInteger('seed', seed, 0), cacheFolder, backend };
-    const stages = stagesOf(parts);
+    const options = { seed: checkInteger('seed', seed, 0), cacheFolder, backend, stages: stagesOf(parts) };
     const state = await trainState({ ...settings, name }, dataset, new Registry(parts), options, {
       threads,
       signal,
       onProgress,
     });
-    return new TrainedModel(state, stages, threads);
+    return new TrainedModel(state, threads);
   }
 
   /** A model with parts or stages of your own needs them again as `parts`. */
   static async load(path: string, { parts, backend, threads }: LoadOptions = {}): Promise<TrainedModel> {
-    return new TrainedModel(
-      await loadState(path, new Registry(parts), backend, { threads }),
-      stagesOf(parts),
-      threads,
+    const state = await loadState(
+      path,
+      new Registry(parts),
+      { backend, stages: stagesOf(parts) },
+      { threads },
     );
+    return new TrainedModel(state, threads);
   }
 
   get info(): ModelInfo {
@@ -107,8 +106,14 @@ export class TrainedModel {
   }
 
   /** The best first, without what the reader has read. */
-  recommend(query: schemas.RecommendQuery = {}): Promise<Recommendation[]> {
-    return this.mutex.run(() => this.queries.recommend(query));
+  async recommend(query: schemas.RecommendQuery = {}): Promise<Recommendation[]> {
+    const [recommended] = await this.recommendEach([query]);
+    return recommended instanceof Error ? Promise.reject(recommended) : recommended;
+  }
+
+  /** Quicker than one by one. A query with a mistake gets its error in place of a result. */
+  recommendEach(queries: readonly schemas.RecommendQuery[]): Promise<(Recommendation[] | Error)[]> {
+    return this.mutex.run(() => this.queries.recommendEach(queries));
   }
 
   /** Every candidate that is not removed, the best first. */
@@ -117,7 +122,7 @@ export class TrainedModel {
     return ranked instanceof Error ? Promise.reject(ranked) : ranked;
   }
 
-  /** Quicker than one by one. A query with a mistake gets its error in place of a result. */
+  /** Like `recommendEach`. */
   rankEach(queries: readonly schemas.RankQuery[]): Promise<(Recommendation[] | Error)[]> {
     return this.mutex.run(() => this.queries.rankEach(queries));
   }
@@ -144,6 +149,7 @@ export class TrainedModel {
     return parseOptions('articles', schemas.articlesSchema, articles).map((article) => {
       const row = catalogue.find(article.id);
       const time = titles[row] ? publishedAt[row] : now;
+      if (article.published === null) return article;
       return {
         ...article,
         published: article.published ?? (Number.isNaN(time) ? undefined : new Date(time)),
@@ -258,8 +264,7 @@ export class TrainedModel {
 
   private async setArticles(records: ArticleRecord[], controls: Controls = this.controls): Promise<void> {
     if (records.length === 0) return;
-    const { catalogue, model } = this.state;
-    await catalogue.set(records, (rows) => model.update(catalogue.data, rows, controls));
+    await this.state.catalogue.set(records, (rows) => this.state.update(rows, controls));
     this.queries.byTitles = undefined;
   }
 }

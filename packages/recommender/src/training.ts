@@ -1,76 +1,127 @@
-import { hasTimes, outcomesOf, type Controls, type Dataset, type TrainingData } from '@newsloom/core';
+import {
+  feedbackAt,
+  feedbackOf,
+  hasTimes,
+  listAt,
+  outcomesOf,
+  owners,
+  type Controls,
+  type Dataset,
+  type Impressions,
+} from '@newsloom/core';
 import { splitForTraining } from '@newsloom/datasets';
 import type { Choice } from '@newsloom/features';
-import { fitCalibration, meanAuc } from '@newsloom/metrics';
+import { fitCalibration, meanAuc, type Calibration } from '@newsloom/metrics';
 import {
   buildModel,
   Model,
   resolveModel,
   scoreLogs,
-  trendingOptions,
-  TrendingRecommender,
+  visitsOf,
   type ModelOptions,
   type Registry,
 } from '@newsloom/models';
 import { MutableCatalogue } from './catalogue';
+import type { Stages } from './pipeline/stages';
 import { Readers } from './readers';
+import { fitPipeline, mostClickedBeside, replayLogs, withTimes, type Replayed } from './replay';
 import { State } from './state';
 
-export function trendingBeside({ live }: Model): TrendingRecommender {
-  return new TrendingRecommender(trendingOptions.parse({ delaySeconds: live?.delaySeconds }));
-}
+/** Lists from the catalogue are calibrated on this many validation visits. */
+const CALIBRATION_VISITS = 1000;
+/** With fewer clicks among them, a scorer's calibration would be noise, and their click rate stands for every score. */
+const MIN_CLICKS = 10;
 
-/** Without times, nothing decays: all of training comes at once, and validation after it. */
-function withTimes(data: TrainingData, delaySeconds: number): TrainingData {
-  if (hasTimes(data.train)) return data;
-  const [train, validation] = [data.train, data.validation].map((log, part) => ({
-    ...log,
-    feedback: undefined,
-    times: log.times.map(() => (part - 1) * 1000 * (delaySeconds + 1)),
-  }));
-  return { ...data, train, validation };
+/** For the served lists of the model, or of its fallback. */
+function calibrateServed(
+  { lists, scores, isFallback }: Replayed,
+  visits: Impressions,
+  ofFallback: number,
+): Calibration {
+  const visitOf = owners(lists.offsets);
+  const labels = Uint8Array.from(lists.values, (row, entry) =>
+    Number(listAt(visits.candidates, visitOf[entry]).includes(row)),
+  );
+  const isIts = (_: number, entry: number): boolean => isFallback[visitOf[entry]] === ofFallback;
+  const clicks = labels.filter(isIts).reduce((sum, label) => sum + label, 0);
+  if (clicks >= MIN_CLICKS) return fitCalibration(labels.filter(isIts), scores.filter(isIts));
+  // One click and one non-click more keep the rate between 0 and 1.
+  const all = Uint8Array.from([...labels, 0, 1]);
+  return fitCalibration(all, new Float32Array(all.length));
 }
 
 export async function trainState(
-  given: Choice,
+  choice: Choice,
   dataset: Dataset,
   registry: Registry,
-  options: ModelOptions,
+  { stages, ...options }: ModelOptions & { stages: Stages },
   controls: Controls,
 ): Promise<State> {
-  const settings = resolveModel(given, registry);
-  const model = new Model(buildModel(settings, registry, options), settings.name);
   const catalogue = MutableCatalogue.copyOf(dataset.catalogue);
   const data = { ...splitForTraining(dataset), catalogue: catalogue.data };
   const { train, validation } = data;
+  const fallsBack = choice.name === 'boosted-live' && !hasTimes(train);
+  const settings = resolveModel(
+    fallsBack ? { ...choice, name: 'boosted', delaySeconds: undefined, choosing: undefined } : choice,
+    registry,
+  );
+  const model = new Model(buildModel(settings, registry, options), settings.name);
   try {
     const { notes } = await model.fit(data, controls);
-    const [{ scores }] = await scoreLogs(model, train, [validation], { ...controls, releaseAll: true });
-    const trending = trendingBeside(model);
-    const timed = withTimes(data, trending.delaySeconds);
-    await trending.fit(timed);
-    const [popular] = await scoreLogs(trending, timed.train, [timed.validation], {
-      ...controls,
-      releaseAll: true,
+    const pipeline = await fitPipeline(data, {
+      model,
+      removed: catalogue.removed,
+      seed: options.seed,
+      stages,
     });
+    const popular = mostClickedBeside(model);
+    const timed = withTimes(data, popular.delaySeconds);
+    popular.restore(pipeline.parts.mostClicked.snapshot(), data.catalogue);
+    const [{ scores: popularity }] = await scoreLogs(popular, timed.train, [timed.validation], controls);
+
+    const visits = visitsOf([train, validation], validation, {
+      limit: CALIBRATION_VISITS,
+      includesIdle: true,
+    });
+    const walk = { ...controls, visits, readerIds: dataset.readerIds, releaseAll: true };
+    const {
+      scored: [{ scores }],
+      replayed,
+    } = hasTimes(train)
+      ? await replayLogs(pipeline, train, [validation], walk)
+      : { scored: await scoreLogs(model, train, [validation], controls), replayed: undefined };
+    if (!replayed)
+      for (const log of [timed.train, timed.validation].map(feedbackOf))
+        log.times.forEach((_, index) => pipeline.activity.observe(feedbackAt(log, index)));
+    const given = {
+      model: fitCalibration(validation.labels, scores),
+      fallback: fitCalibration(validation.labels, popularity),
+    };
+    const retrieved = replayed
+      ? { model: calibrateServed(replayed, visits, 0), fallback: calibrateServed(replayed, visits, 1) }
+      : given;
 
     const auc = meanAuc(outcomesOf(validation, scores));
-    const trainedUntil = trending.activity.at(-Infinity).counts.latest;
+    const trainedUntil = pipeline.activity.at(-Infinity).counts.latest;
     const published = catalogue.data.articles.publishedAt.reduce(
       (latest, time) => (time > latest && time <= Date.now() ? time : latest),
       0,
     );
+    const info = {
+      ...{ settings, seed: options.seed, trainedUntil, validationAuc: Number.isNaN(auc) ? null : auc },
+      notes: [
+        ...(fallsBack ? ['The log has no times, so boosted is trained instead of boosted-live.'] : []),
+        ...notes,
+      ],
+    };
+    const clock = Math.max(trainedUntil + pipeline.activity.delayed.delay, published);
     return new State(
-      { settings, seed: options.seed, trainedUntil, validationAuc: Number.isNaN(auc) ? null : auc, notes },
-      model,
-      trending,
-      {
-        main: fitCalibration(validation.labels, scores),
-        trending: fitCalibration(validation.labels, popular.scores),
-      },
+      info,
+      pipeline,
+      { given, retrieved },
       catalogue,
       Readers.of(dataset, [train, validation]),
-      Math.max(trainedUntil + trending.activity.delayed.delay, published),
+      clock,
     );
   } catch (error) {
     model.dispose();

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../tools/test-support';
-import { isPreset } from '@newsloom/models';
+import { isPreset, RANKERS } from '@newsloom/models';
 import { listChoices, TrainedModel } from '../src';
 
 const newsroom = generateNewsroom({ articles: 80, readers: 12, impressions: 120, candidates: 4, towns: 1 });
@@ -75,13 +75,13 @@ const IN_ANOTHER_PROCESS = `
   console.log(JSON.stringify(scores));`;
 
 test.each([
-  ['nothing', 37],
-  ['graph', 35],
-  ['graph, entities', 18],
-  ['categories, dates', 37],
-  ['times', 35],
-  ['impressions', 37],
-  ['graph, entities, categories, dates, impressions', 18],
+  ['nothing', 40],
+  ['graph', 38],
+  ['graph, entities', 21],
+  ['categories, dates', 40],
+  ['times', 37],
+  ['impressions', 40],
+  ['graph, entities, categories, dates, impressions', 21],
 ])('data that lacks %s serves %i models', async (lacking, count) => {
   const folder = folderWith(filesWithout(lacking));
   const dataset = await readDataset(folder);
@@ -91,7 +91,13 @@ test.each([
   const history = Array.from(listAt(dataset.parts[0].candidates, 0), (row) => `N${row + 1}`);
   const expected = new Map();
   for (const name of Object.keys(listChoices().models)) {
-    const settings = isPreset(name) ? TINY : name === 'nrteh-live' ? { content: TINY, epochs: 1 } : {};
+    const settings = isPreset(name)
+      ? TINY
+      : name === 'nrteh-live'
+        ? { content: TINY, epochs: 1 }
+        : RANKERS.includes(name)
+          ? { content: TINY }
+          : {};
     const model = await TrainedModel.train(name, dataset, { ...settings, threads: 1 }).catch((error) => {
       if (!isInputError(error) || !/needs|no times/.test(error.message)) throw error;
     });

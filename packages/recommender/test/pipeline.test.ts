@@ -48,16 +48,16 @@ test("a user's filter and re-ranker give the same list in the library and in the
 
 test("a user's source adds candidates, which the filters still judge", async () => {
   const plain = await withStages({});
-  const [worst] = idsOf(await plain.recommend({ history, top: 1000 })).slice(-1);
+  const [worst] = idsOf(await plain.recommend({ history, top: 1000, fresh: false })).slice(-1);
   const last = ({ rows, scores }) => ({ rows: rows.toReversed(), scores: scores.toReversed() });
   let pool;
   const source = ({ readerId }) => (readerId === 'ann' ? [0, ids.indexOf(worst)] : []);
   const model = await withStages({ sources: [source], rerankers: [(list) => last((pool = list))] });
-  expect([idsOf(await model.recommend({ reader: 'ann', history, top: 1 })), pool.rows.includes(0)]).toEqual([
-    [worst],
-    false,
-  ]);
-  expect(idsOf(await model.recommend({ history, top: 1 }))).not.toEqual([worst]);
+  expect([
+    idsOf(await model.recommend({ reader: 'ann', history, top: 1, fresh: false })),
+    pool.rows.includes(0),
+  ]).toEqual([[worst], false]);
+  expect(idsOf(await model.recommend({ history, top: 1, fresh: false }))).not.toEqual([worst]);
 });
 
 test.each([
@@ -82,6 +82,9 @@ describe.each([
 
 test('the contract catches a stage that keeps state', async () => {
   let calls = 0;
-  const checks = stageContract('filter', () => () => calls++ > 100);
+  const checks = stageContract('filter', () => {
+    const parity = calls++ % 7;
+    return (row) => row % 7 !== parity;
+  });
   await expect(checks['gives the same list each time']()).rejects.toMatchObject({ name: 'AssertionError' });
 });

@@ -5,7 +5,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fileWith, folderWith } from '../../../tools/test-support';
-import { isPreset } from '@newsloom/models';
+import { isPreset, RANKERS } from '@newsloom/models';
 import { listChoices, TrainedModel } from '../src';
 
 const SMALL = {
@@ -19,10 +19,11 @@ const data = newsroom();
 const { ids, titles } = data.catalogue.articles;
 const history = Array.from(listAt(data.parts[0].histories, 7), (row) => ids[row]);
 const idsOf = (articles) => articles.map(({ id }) => id);
+const UNRULED = { fresh: false, distinct: false, explore: 0 };
 const HOUR = 3_600_000;
 
 function train(name, dataset = data, options = {}) {
-  const settings = isPreset(name) ? SMALL : name === 'nrteh-live' ? { content: SMALL } : {};
+  const settings = isPreset(name) ? SMALL : RANKERS.includes(name) ? { content: SMALL } : {};
   return TrainedModel.train(name, dataset, { ...settings, threads: 1, ...options });
 }
 
@@ -36,7 +37,7 @@ test.each(Object.keys(listChoices().models))(
   '%s recommends, is saved whole, and takes new articles',
   async (name) => {
     const model = await train(name);
-    const query = { reader: data.readerIds[3], history, top: 5, explain: true };
+    const query = { reader: data.readerIds[3], history, top: 5, explain: true, explore: 0 };
     const recommended = await model.recommend(query);
     expect(new Set([...idsOf(recommended), ...history]).size).toBe(5 + new Set(history).size);
     expect(
@@ -62,7 +63,7 @@ test.each(Object.keys(listChoices().models))(
     ]);
     expect(await rank(loaded, ids.slice(840, 860))).toEqual(before);
     const scores = await rank(loaded, ['copy', ids[850], 'odd']);
-    if (!/^(random|popular|trending|nrteh-live)$/.test(name))
+    if (!/^(random|popular|trending|most-clicked|nrteh-live|boosted|boosted-live)$/.test(name))
       expect(scores.copy).toBeCloseTo(scores[ids[850]], 4);
     expect(idsOf(await loaded.recommend({ history, categories: ['unheard of'] }))).toEqual(['odd']);
     const again = await reloaded(loaded);
@@ -75,7 +76,7 @@ test.each(['nrteh', 'deepfm', 'tf-idf'])("%s's best ten are those of ranking eve
   const model = await train(name);
   const ranked = await model.rank({ history, candidates: ids.filter((id) => !history.includes(id)) });
   const scoresOf = (articles) => articles.map(({ score }) => score);
-  expect(scoresOf(await model.recommend({ history }))).toEqual(
+  expect(scoresOf(await model.recommend({ history, ...UNRULED }))).toEqual(
     scoresOf(ranked.slice(0, 10)).map((score) => expect.closeTo(score, 4)),
   );
 });
@@ -101,7 +102,9 @@ describe('nrteh', () => {
     const model = await train('nrteh');
     const [clicked] = history;
     await model.addArticles([{ id: 'new', title: titles[ids.indexOf(clicked)] }]);
-    expect(idsOf(await model.recommend({ history: [clicked], maxAgeHours: 1 }))).toEqual(['new']);
+    expect(idsOf(await model.recommend({ history: [clicked], maxAgeHours: 1, distinct: false }))).toEqual([
+      'new',
+    ]);
     const { topic, path } = await model.explain({ history: [clicked], article: 'new' });
     expect(topic).toHaveLength(5);
     expect(path).toMatchObject({
@@ -116,7 +119,7 @@ describe('nrteh', () => {
         [head, relationIds[relations[offsets[node] + at]], entityIds[tail]].join(),
       ),
     );
-    const steps = (await model.recommend({ history, top: 50, explain: true })).flatMap(
+    const steps = (await model.recommend({ history, top: 50, explain: true, ...UNRULED })).flatMap(
       ({ explanation: { path: own } }) =>
         (own?.relations ?? []).map(({ id, reversed }, at) =>
           [own.entities[at + Number(reversed)].id, id, own.entities[at + Number(!reversed)].id].join(),
@@ -142,9 +145,9 @@ describe('nrteh', () => {
       .filter(([id, time]) => at - time <= 5 * HOUR && !history.includes(id))
       .map(([id]) => id);
     expect(fresh.length).toBeGreaterThan(3);
-    expect(idsOf(await model.recommend({ history, at, maxAgeHours: 5, top: 1000 })).sort()).toEqual(
-      fresh.sort(),
-    );
+    expect(
+      idsOf(await model.recommend({ history, at, maxAgeHours: 5, top: 1000, ...UNRULED })).sort(),
+    ).toEqual(fresh.sort());
 
     const categoriesOf = async (query) =>
       new Set(

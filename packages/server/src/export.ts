@@ -16,7 +16,9 @@ export async function* eventLines(model: TrainedModel, store: Store): AsyncGener
         impression: change.id,
         clicked: false,
       };
-      return change.articles.map((article) => lineOf({ ...row, article }));
+      return change.articles.map((article, place) =>
+        lineOf({ ...row, article, propensity: change.propensities?.[place] }),
+      );
     });
   // A file's clicks at one time count in the order of its rows, so this is the order of the histories.
   clicks.sort(

@@ -32,16 +32,6 @@ function item(article, onClick, notes = []) {
   return row;
 }
 
-function reasons({ clicks, topic, path, concepts, recentClicks }) {
-  return [
-    clicks[0] && 'Because you read “' + clicks[0].title + '”',
-    topic && 'Shared topic: ' + topic.join(', '),
-    path && (path.relations.length ? 'Link: ' : 'Both name ') + path.text,
-    concepts?.length && 'Concepts: ' + concepts.join(', '),
-    recentClicks >= 1 && 'Recent clicks: ' + Math.round(recentClicks),
-  ];
-}
-
 async function recommend(query) {
   const headers = { 'content-type': 'application/json', authorization: 'Bearer ' + byId('key').value.trim() };
   const response = await fetch('recommend', { method: 'POST', headers, body: JSON.stringify(query) });
@@ -62,7 +52,7 @@ async function refresh() {
     ]);
     if (turn !== latest) return;
     const rest = others.filter(({ id }) => ![...clicks, ...own].some((article) => article.id === id)).slice(0, 10);
-    byId('recommended').replaceChildren(...own.map((article) => item(article, read, reasons(article.explanation))));
+    byId('recommended').replaceChildren(...own.map((article) => item(article, read, article.explanation.reasons)));
     byId('others').replaceChildren(...rest.map((article) => item(article, read, [article.category])));
     byId('read').replaceChildren(...clicks.map((article) => item(article, unread)));
     byId('hint').textContent = clicks.length ? 'Click one to take it back.' : 'Nothing yet.';

@@ -1,5 +1,5 @@
 import { quote } from '@newsloom/core';
-import { idSchema, type RankQuery, type Recommendation } from '@newsloom/recommender';
+import { idSchema, type RankQuery, type Recommendation, type RecommendQuery } from '@newsloom/recommender';
 import DataLoader from 'dataloader';
 import type { FastifyInstance, FastifyReply, FastifySchema } from 'fastify';
 import { Readable } from 'node:stream';
@@ -51,17 +51,22 @@ export function addRoutes(app: FastifyInstance, service: Service): void {
     at: query.at ?? new Date(),
   });
   // Requests that arrive together are scored together, which costs little more than one.
-  const ranker = new DataLoader<RankQuery, Recommendation[]>((queries) => model.rankEach(queries), {
-    cache: false,
-    maxBatchSize: MAX_IN_BATCH,
-    batchScheduleFn: (run) => void setImmediate().then(run),
-  });
+  const batched = <Query>(
+    each: (queries: readonly Query[]) => Promise<(Recommendation[] | Error)[]>,
+  ): DataLoader<Query, Recommendation[]> =>
+    new DataLoader(each, {
+      cache: false,
+      maxBatchSize: MAX_IN_BATCH,
+      batchScheduleFn: (run) => void setImmediate().then(run),
+    });
+  const ranker = batched<RankQuery>((queries) => model.rankEach(queries));
+  const recommender = batched<RecommendQuery>((queries) => model.recommendEach(queries));
 
   post(
     'recommend',
     described('The best articles that a reader has not read', REPLIES.recommended),
     async (query) => ({
-      articles: await model.recommend(now(query)),
+      articles: await recommender.load(now(query)),
     }),
   );
   post(

@@ -30,11 +30,20 @@ const event = {
     .describe('Default: now'),
 };
 const eventSchema = z.discriminatedUnion('type', [
-  z.strictObject({
-    ...event,
-    type: z.literal('impression'),
-    articles: z.array(idSchema).min(1).max(LIMITS.candidates),
-  }),
+  z
+    .strictObject({
+      ...event,
+      type: z.literal('impression'),
+      articles: z.array(idSchema).min(1).max(LIMITS.candidates),
+      propensities: z
+        .array(z.number().positive().max(1))
+        .optional()
+        .describe('For each article, the propensity that /recommend gave it'),
+    })
+    .refine(({ articles, propensities = articles }) => propensities.length === articles.length, {
+      path: ['propensities'],
+      error: 'Expected one for each article',
+    }),
   z.strictObject({
     ...event,
     type: z.literal('click'),
@@ -60,6 +69,7 @@ export const BODIES = {
 
 const named = z.object({ id: z.string(), label: z.string().optional() });
 const explanation = z.object({
+  reasons: ids,
   clicks: z.array(z.object({ id: z.string(), title: z.string(), weight: z.number() })),
   topic: ids.optional(),
   path: z
@@ -68,6 +78,7 @@ const explanation = z.object({
       entities: z.array(named),
       relations: z.array(named.extend({ reversed: z.boolean() })),
       text: z.string(),
+      sentence: z.string().optional(),
     })
     .optional(),
   concepts: ids.optional(),
@@ -83,7 +94,13 @@ const scored = z.object({
 /** For the OpenAPI document. */
 export const REPLIES = {
   recommended: z.object({
-    articles: z.array(scored.extend({ probability: z.number(), explanation: explanation.optional() })),
+    articles: z.array(
+      scored.extend({
+        probability: z.number(),
+        propensity: z.number().optional(),
+        explanation: explanation.optional(),
+      }),
+    ),
   }),
   similar: z.object({ articles: z.array(scored) }),
   explanation,

@@ -9,7 +9,10 @@ export type ReaderEvent = {
   order?: number;
   /** The end of training of the model that was being served, which therefore had not learned from it. */
   trainedUntil: number;
-} & ({ type: 'impression'; articles: string[] } | { type: 'click'; article: string; impression?: string });
+} & (
+  | { type: 'impression'; articles: string[]; propensities?: number[] }
+  | { type: 'click'; article: string; impression?: string }
+);
 
 export type Change =
   | ReaderEvent

@@ -25,7 +25,7 @@ export function addModelCommands(program: Command): void {
   withModelOptions(withCache(program.command('train')))
     .description('train one model on all of a log, and save it')
     .addOption(dataOption())
-    .option('--model <name>', "ours, or one of the config file's", 'nrteh')
+    .option('--model <name>', "ours, or one of the config file's", 'boosted-live')
     .requiredOption('--out <model>', 'the file to write')
     .option('--config <file>', 'JSON with settings, named variants, and modules of your own parts')
     .addOption(seedOption())

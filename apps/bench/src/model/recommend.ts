@@ -1,5 +1,5 @@
 import { quote } from '@newsloom/core';
-import type { Explanation, Recommendation } from '@newsloom/recommender';
+import type { Recommendation } from '@newsloom/recommender';
 import { progress } from '../progress';
 import { oneLine } from '../text';
 import { loadModel, type FromOptions } from './load';
@@ -18,16 +18,6 @@ export interface RecommendOptions extends FromOptions {
   json?: boolean;
 }
 
-function reasonsOf({ clicks, topic, path, concepts = [], recentClicks }: Explanation): string[] {
-  return [
-    ...clicks.map(({ id, title }) => `Because of ${id}: ${title}`),
-    ...(topic ? [`Shared topic: ${topic.join(', ')}`] : []),
-    ...(path ? [`${path.relations.length > 0 ? 'Graph path:' : 'Both name'} ${path.text}`] : []),
-    ...(concepts.length > 0 ? [`Concepts: ${concepts.join('; ')}`] : []),
-    ...(recentClicks ? [`Recent clicks: ${recentClicks}`] : []),
-  ];
-}
-
 function linesOf(
   {
     id,
@@ -39,7 +29,7 @@ function linesOf(
   index: number,
 ): string[] {
   const figure = probability === undefined ? score.toFixed(3) : `${(100 * probability).toFixed(1)}%`;
-  const reasons = explanation ? reasonsOf(explanation) : [];
+  const reasons = explanation?.reasons ?? [];
   return [
     `${String(index + 1).padStart(3)}  ${figure.padStart(6)}  ${id}  ${title}`,
     ...reasons.map((reason) => `${' '.repeat(13)}${reason}`),

@@ -11,6 +11,7 @@ import { factsOf, warningsOf } from './facts';
 import { FORMATS, terminalTable } from './formats';
 import { resultsOf } from './results';
 import { reportBody, sectionsOf, type Section } from './sections';
+import { QUESTIONS, servedTables, writeServed } from './served';
 import type { Table } from './table';
 import { leaderboards } from './tables';
 
@@ -53,12 +54,11 @@ export async function publish(
   // results.json comes last, and marks the folder as finished.
   await rm(join(folder, 'results.json'), { force: true });
   for (const { name, runs, load } of rows)
-    for (const { seed } of runs)
-      await writeSubmission(
-        join(folder, 'predictions', `${name}-${seed}.txt`),
-        split.test,
-        (await load(seed)).ranks,
-      );
+    for (const { seed } of runs) {
+      const { ranks, served } = await load(seed);
+      await writeSubmission(join(folder, 'predictions', `${name}-${seed}.txt`), split.test, ranks);
+      if (served) await writeServed(join(folder, 'served', `${name}-${seed}.jsonl`), context, served.lists);
+    }
   await writeTruth(join(folder, 'truth.txt'), split.test);
   for (const table of sections.flatMap(({ tables = [], folded = [] }) => [...tables, ...folded]))
     for (const [extension, format] of Object.entries(FORMATS))
@@ -68,10 +68,24 @@ export async function publish(
 
   const boards = leaderboards(results);
   const lines = [boards[0]?.note ?? '', ...factsOf(results), ...warningsOf(results)].map(oneLine);
+  const served = servedTables(results).flatMap((table) => [
+    QUESTIONS.served,
+    terminalTable(table),
+    table.note,
+    '',
+    QUESTIONS.logged,
+  ]);
   console.log(
     options.json
       ? json
-      : [oneLine(title), ...[...boards, ...(study?.printed ?? [])].map(terminalTable), ...lines].join('\n'),
+      : [
+          oneLine(title),
+          ...served,
+          ...[...boards, ...(study?.printed ?? [])].map(terminalTable),
+          ...lines,
+        ].join('\n'),
   );
-  progress.say(`Wrote results.json, report.html, truth.txt, predictions/ and tables/ to ${folder}`);
+  progress.say(
+    `Wrote results.json, report.html, truth.txt, predictions/${results.replay ? ', served/' : ''} and tables/ to ${folder}`,
+  );
 }

@@ -62,7 +62,7 @@ function commandLine(command: string, { controls }: Experiment, options: BenchOp
   const words = given.flatMap(([option, value]) =>
     value === undefined ? [] : [`--${option}`, quoted(String(value))],
   );
-  return ['newsloom', command, ...words].join(' ');
+  return ['newsloom', command, ...words, ...(options.replay === false ? ['--no-replay'] : [])].join(' ');
 }
 
 export function resultsOf(
@@ -74,7 +74,7 @@ export function resultsOf(
   const { context, controls, searches, failures } = experiment;
   const { dataset, split, checksums, identity } = context;
   const { name, generated, candidates, catalogue, readerIds, notes } = dataset;
-  const { lead, leaderboard, comparisons, slices, runs } = analysis;
+  const { lead, leaderboard, comparisons, slices, runs, replay } = analysis;
   return {
     formatVersion: 1,
     data: {
@@ -100,6 +100,6 @@ export function resultsOf(
       kernels: identity.kernels,
       peakMegabytes: Math.round(process.resourceUsage().maxRSS / 1024),
     },
-    ...{ runs, failures, searches, lead, leaderboard, comparisons, slices },
+    ...{ runs, failures, searches, lead, leaderboard, comparisons, slices, replay },
   };
 }

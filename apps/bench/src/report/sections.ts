@@ -5,6 +5,7 @@ import { leaderboardChart, learningCurves, searchCharts, sliceCharts, tradeOffCh
 import { factsOf } from './facts';
 import { htmlTable } from './formats';
 import type { Results } from './results';
+import { QUESTIONS, servedComparisons, servedTables } from './served';
 import type { Table } from './table';
 import * as tables from './tables';
 
@@ -19,6 +20,7 @@ export interface Section {
 }
 
 const DEFINITIONS = [
+  "Of served lists: hit rate is the share of visits whose ten hold a click, MRR the mean of 1 / that click's rank, and the sources' recall the share in which a click was among the candidates. Coverage is the share of the articles that were ever served.",
   "AUC, MRR and nDCG are computed in each impression and averaged, as MIND's scorer does. Ties fall in a seeded random order.",
   "MRR is over all of an impression's clicks, and first-click RR over the best-ranked one.",
   'Pooled AUC ranks the candidates of all impressions together.',
@@ -67,7 +69,14 @@ function settingsList({ runs }: Results): Html {
 export function sectionsOf(results: Results, analysis: Analysis, titles: readonly string[]): Section[] {
   const sections: Section[] = [
     {
+      title: 'Served lists',
+      text: QUESTIONS.served,
+      tables: servedTables(results),
+      folded: [servedComparisons(results)],
+    },
+    {
       title: 'Leaderboard',
+      text: QUESTIONS.logged,
       charts: [leaderboardChart(results)],
       tables: tables.leaderboards(results),
       folded: [tables.comparisons(results), tables.moreMetrics(results)],

@@ -11,6 +11,8 @@ import { gunzipSync } from 'node:zlib';
 /** An hour after the generated log ends. */
 export const AT = Date.UTC(2024, 0, 11, 1);
 const CANDIDATES = ['N41', 'N47', 'N52', 'N55', 'N58', 'N60'];
+/** Version 1 had none of these rules, and was asked without these fields. */
+const UNRULED = { fresh: false, distinct: false, explore: 0 };
 const PROBES = [
   [1, 0.02, 0],
   [0.01, 0.03, 1],
@@ -25,16 +27,26 @@ const scoresById = (articles) =>
 
 export async function askModel(model) {
   const query = { history: ['N1', 'N2', 'N9'], at: AT };
-  const { clicks, ...reasons } = await model.explain({ ...query, article: 'N47' });
+  const { clicks, topic, concepts, recentClicks, path } = await model.explain({ ...query, article: 'N47' });
   const answers = {
     articleCount: model.articleCount,
     histories: Object.fromEntries(model.readerIds.map((id) => [id, model.historyOf(id).join()])),
     ranked: scoresById(await model.rank({ ...query, candidates: CANDIDATES })),
     rankedForReader: scoresById(await model.rank({ reader: 'U2', at: AT, candidates: CANDIDATES })),
     // Articles that tie may change places, so only the scores are compared.
-    recommended: (await model.recommend({ ...query, top: 3 })).map(({ score }) => score),
-    similar: (await model.similar({ article: 'N9', top: 3, at: AT })).map(({ score }) => score),
-    explanation: { ...reasons, weights: clicks.map(({ weight }) => weight) },
+    recommended: (await model.recommend({ ...query, ...UNRULED, top: 100 }))
+      .slice(0, 3)
+      .map(({ score }) => score),
+    similar: (await model.similar({ article: 'N9', top: 3, at: AT, distinct: false })).map(
+      ({ score }) => score,
+    ),
+    explanation: {
+      topic,
+      concepts,
+      recentClicks,
+      path: path && { ...path, sentence: undefined },
+      weights: clicks.map(({ weight }) => weight),
+    },
   };
   const [, line] = model.articleLines();
   await model.addArticles([{ id: 'added', title: JSON.parse(line).title, published: AT - 1000 }]);
@@ -49,7 +61,7 @@ export async function post(url, path, body) {
 export async function askService(url, model) {
   const rank = async (query) => scoresById((await post(url, '/rank', { ...query, at: AT })).articles);
   const repeated = { id: 'c1', type: 'click', reader: 'ann', article: 'late' };
-  const { articles } = await post(url, '/recommend', { history: ['N1'], at: AT, top: 100 });
+  const { articles } = await post(url, '/recommend', { history: ['N1'], at: AT, top: 100, ...UNRULED });
   return {
     histories: ['ann', 'bo', 'U1', 'U2', 'U3'].map((id) => model.historyOf(id).join()),
     known: ['ann', 'bo', 'U1'].map((id) => model.hasReader(id)),

@@ -2,10 +2,12 @@ import { listAt } from '@newsloom/core';
 import type { Split } from '@newsloom/datasets';
 import type { Interval } from '@newsloom/metrics';
 import type { Experiment } from '../experiment';
+import type { ReplayMetrics } from '../replay';
 import { mean, type Row } from '../rows';
-import type { Run, TestedMetric } from '../run';
+import type { Run } from '../run';
 import type { TopicSketch } from '../topic-sketch';
 import { exampleImpressions, listMeasurer, topPlaces, type ListMetrics } from './lists';
+import { rankServed, replayMeasurer, type Replay } from './served';
 import type { Comparison, SliceResult, Statistics } from './statistics';
 
 const EXAMPLES = { readers: 3, clicks: 5, recommended: 3 };
@@ -26,12 +28,14 @@ export interface Example {
 
 export interface Analysis {
   /** The metric that the leaderboard is ranked by. */
-  lead: TestedMetric;
+  lead: Statistics['lead'];
   /** Live models last, and the best first in each group. */
   leaderboard: Standing[];
   comparisons: Comparison[];
   slices: SliceResult[];
-  runs: (Run & { lists: ListMetrics })[];
+  runs: (Run & { lists: ListMetrics; replay?: ReplayMetrics })[];
+  /** The lists that the models would have served. Absent without a replay. */
+  replay?: Replay;
   examples: Example[];
   map?: TopicSketch & { model: string };
 }
@@ -93,17 +97,21 @@ async function examplesOf(rows: Row[], { catalogue: { articles }, test }: Split)
 
 /** Ranks, tests and slices the `featured` rows, and measures the lists of every run. */
 export async function analyse(
-  { rows, context: { split } }: Experiment,
+  experiment: Experiment,
   statistics: Statistics,
-  featured: Row[] = rows,
+  featured: Row[] = experiment.rows,
 ): Promise<Analysis> {
+  const { rows, context, isReplayed } = experiment;
+  const { split } = context;
   const measureLists = await listMeasurer(split);
+  const replay = isReplayed ? await replayMeasurer(experiment) : undefined;
   const runs: Analysis['runs'] = [];
   let map: Analysis['map'];
   for (const row of rows) {
     for (const run of row.runs) {
-      const { ranks, topics } = await row.load(run.seed);
-      runs.push({ ...run, lists: measureLists(ranks) });
+      const outcome = await row.load(run.seed);
+      const { ranks, topics } = outcome;
+      runs.push({ ...run, lists: measureLists(ranks), replay: replay?.measure(outcome) });
       if (topics && (!map || row.name === 'nrteh')) map = { ...topics, model: row.name };
     }
   }
@@ -116,6 +124,11 @@ export async function analyse(
     comparisons,
     slices: await statistics.slices(models),
     runs: runs.sort((left, right) => left.seed - right.seed),
+    replay: replay && {
+      visits: context.visits.ids.length,
+      articles: replay.articles,
+      ...(await rankServed(runs, statistics)),
+    },
     examples: await examplesOf(inOrder, split),
     map,
   };

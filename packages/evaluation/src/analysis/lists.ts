@@ -53,6 +53,17 @@ function sparseCosine({ offsets, values, weights }: SparseVectors, left: number,
   return sum;
 }
 
+/** Gives the diversity of lists of places among some titles. */
+export async function diversityMeasurer(titles: string[]): Promise<(lists: ArrayLike<number>[]) => number> {
+  const { model, counts } = await TfIdf.fitAndCount(titles);
+  const words = model.weigh(counts);
+  return (lists) =>
+    intraListDiversity(
+      Array.from(evenSample(range(lists.length), MAX_FOR_DIVERSITY), (index) => lists[index]),
+      (left, right) => sparseCosine(words, left, right),
+    );
+}
+
 /** Gives a function that measures each impression's top list. The catalogue is the test part's candidates, since no other article can be listed. */
 export async function listMeasurer({
   catalogue: { articles },
@@ -60,21 +71,15 @@ export async function listMeasurer({
   test,
 }: Split): Promise<(ranks: Int32Array) => ListMetrics> {
   const { distinct, places } = distinctOf(test.candidates.values);
-  const titles = Array.from(distinct, (article) => articles.titles[article]);
-  const { model, counts } = await TfIdf.fitAndCount(titles);
-  const words = model.weigh(counts);
+  const diversityOf = await diversityMeasurer(Array.from(distinct, (article) => articles.titles[article]));
   const categories = Array.from(distinct, (article) => listAt(articles.categories, article).at(0));
   const clicks = take(clicksOf(train, articles.ids.length), distinct);
-  const sample = evenSample(range(test.ids.length), MAX_FOR_DIVERSITY);
   return (ranks) => {
     const lists = test.ids.map((_, impression) =>
       topPlaces(test, ranks, impression, LIST_LENGTH).map((index) => places[index]),
     );
     return {
-      diversity: intraListDiversity(
-        Array.from(sample, (impression) => lists[impression]),
-        (left, right) => sparseCosine(words, left, right),
-      ),
+      diversity: diversityOf(lists),
       categoryEntropy: categoryEntropy(lists, categories),
       catalogueCoverage: catalogueCoverage(lists, distinct.length),
       novelty: novelty(lists, clicks),

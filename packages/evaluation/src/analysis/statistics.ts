@@ -11,6 +11,7 @@ import {
   type Slice,
 } from '@newsloom/metrics';
 import type { Experiment } from '../experiment';
+import { REPLAY_METRICS } from '../replay';
 import type { Row } from '../rows';
 import type { TestedMetric } from '../run';
 
@@ -52,28 +53,31 @@ function slicesOf(split: Split): Record<string, Record<string, Slice>> {
 /** Intervals and tests on one experiment's test part. */
 export class Statistics {
   /** The main metric. A log without impressions gets pooled AUC, since an AUC within a reader's few rows says little. */
-  readonly lead: TestedMetric;
+  readonly lead: 'auc' | 'pooledAuc';
   private readonly bootstrap: ReaderBootstrap;
+  private readonly ofVisits?: ReaderBootstrap;
   private readonly values: Map<string, Float64Array[]> = new Map();
   private readonly rows: Row[];
   private readonly split: Split;
 
-  constructor({ rows, context: { dataset, split } }: Experiment) {
+  constructor({ rows, context, isReplayed }: Experiment) {
+    const { dataset, split } = context;
     this.rows = rows;
     this.split = split;
     this.lead = dataset.candidates === 'grouped' ? 'pooledAuc' : 'auc';
     this.bootstrap = new ReaderBootstrap(split.test.readers);
+    if (isReplayed) this.ofVisits = new ReaderBootstrap(context.visits.readers);
   }
 
   async interval(model: string, metric: TestedMetric = this.lead): Promise<Interval> {
-    return bounded(this.bootstrap.interval(await this.valuesOf(model, metric)));
+    return bounded(this.bootstrapFor(metric).interval(await this.valuesOf(model, metric)));
   }
 
   /** One family of paired tests: their p-values are corrected together. */
   async compare(pairs: { model: string; other: string; metric?: TestedMetric }[]): Promise<Comparison[]> {
     const comparisons: Comparison[] = [];
     for (const { model, other, metric = this.lead } of pairs) {
-      const difference = this.bootstrap.difference(
+      const difference = this.bootstrapFor(metric).difference(
         await this.valuesOf(model, metric),
         await this.valuesOf(other, metric),
       );
@@ -97,6 +101,10 @@ export class Statistics {
       }
     }
     return results;
+  }
+
+  private bootstrapFor(metric: TestedMetric): ReaderBootstrap {
+    return (metric in REPLAY_METRICS && this.ofVisits) || this.bootstrap;
   }
 
   private async valuesOf(model: string, metric: TestedMetric): Promise<Float64Array[]> {

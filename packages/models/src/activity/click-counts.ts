@@ -1,4 +1,5 @@
-import type { Feedback } from '@newsloom/core';
+import type { Eligibility, Feedback } from '@newsloom/core';
+import { Leaderboard } from './leaderboard';
 
 export const HOUR = 3_600_000;
 export const HALF_LIVES = [0.2, 1, 6, 36].map((hours) => hours * HOUR);
@@ -37,11 +38,26 @@ export function logLift(record: Float64Array, scale: number, prior: number, powe
   );
 }
 
+/** An order of articles. It must not change as time passes, and more feedback may only move an article up. */
+export type Order = (record: Float64Array) => number;
+
+/** By a decayed count: its logarithm, brought to time 0, and rounded so that the order of additions cannot break a tie. */
+const byCount = (count: Count): Order[] =>
+  HALF_LIVES.map(
+    (halfLife, scale) => (record) =>
+      Math.round(1e6 * (Math.log2(countIn(record, scale, count)) + record[Field.Updated] / halfLife)),
+  );
+
+/** One for each of HALF_LIVES. */
+export const [BY_CLICKS, BY_EXPOSURES] = [Count.Clicks, Count.Exposures].map(byCount);
+export const BY_FIRST_SHOWN: Order = (record) => record[Field.FirstShown];
+
 /** Each article's clicks and exposures, decayed at several rates. The order in which feedback is added makes no difference. */
 export class ClickCounts {
   private totals: Record<'clicks' | 'impressions' | 'latest', number>;
   /** Only for articles that were shown or clicked. */
   private records: Map<number, Float64Array> = new Map();
+  private readonly leaderboards: Map<Order, Leaderboard> = new Map();
   private readonly reading: Float64Array = new Float64Array(RECORD_LENGTH);
 
   /** With a `base`, it starts from those counts, and leaves them as they are. */
@@ -65,6 +81,16 @@ export class ClickCounts {
   /** NaN for an article that was never shown or clicked. */
   firstShown(article: number): number {
     return this.recordOf(article)?.[Field.FirstShown] ?? NaN;
+  }
+
+  /** NaN for an article that was never clicked. */
+  lastClicked(article: number): number {
+    return this.recordOf(article)?.[Field.LastClicked] ?? NaN;
+  }
+
+  /** The first `count` eligible articles in an order. `ids` are the catalogue's. */
+  leaders(order: Order, ids: readonly string[], count: number, isEligible: Eligibility): number[] {
+    return this.leaderboard(order, ids).top(count, isEligible, () => this.articles);
   }
 
   add({ time, shown, clicked }: Feedback): void {
@@ -108,11 +134,21 @@ export class ClickCounts {
 
   restore({ articles, records, totals }: CountsSnapshot): void {
     this.totals = { ...totals };
+    this.leaderboards.clear();
     this.records = new Map(
       Array.from(articles, (article, at) => [
         article,
         records.slice(RECORD_LENGTH * at, RECORD_LENGTH * (at + 1)),
       ]),
+    );
+  }
+
+  private leaderboard(order: Order, ids: readonly string[]): Leaderboard {
+    const keyOf = (article: number): number => order(this.recordOf(article) as Float64Array);
+    return this.leaderboards.getOrInsertComputed(
+      order,
+      () =>
+        new Leaderboard(keyOf, ids, this.base?.leaderboard(order, ids).current() ?? [], this.records.keys()),
     );
   }
 
@@ -131,6 +167,7 @@ export class ClickCounts {
           .fill(NaN, Field.LastShown, Field.Counts),
     );
     decay(record, time);
+    for (const { changed } of this.leaderboards.values()) changed.add(article);
     return record;
   }
 

@@ -77,6 +77,12 @@ export class ReaderLog {
     this.byReader.delete(reader);
   }
 
+  /** Replaces a value by -1 wherever it stands. */
+  anonymise(value: number): void {
+    for (const { articles } of this.byReader.values())
+      for (let index; (index = articles.indexOf(value)) >= 0;) articles[index] = -1;
+  }
+
   snapshot(): ReaderLogSnapshot {
     return { readers: Int32Array.from(this.byReader.keys()), ...joinTimed([...this.byReader.values()]) };
   }

@@ -1,7 +1,10 @@
 import type { Recommender } from '@newsloom/core';
 import type * as tf from '@tensorflow/tfjs-core';
+import { BoostedRecommender } from '../boosted/boosted';
+import { BoostedLiveRecommender } from '../boosted/boosted-live';
+import { boostedLiveOptions, boostedOptions } from '../boosted/options';
 import { liveOptions, LiveRecommender } from '../live/live-recommender';
-import { trendingOptions, TrendingRecommender } from '../live/trending';
+import { MostClickedRecommender, trendingOptions, TrendingRecommender } from '../live/trending';
 import { type Choice, type Kinds } from '@newsloom/features';
 import { Model } from '../model';
 import { PopularRecommender } from './popular';
@@ -18,6 +21,18 @@ export interface ModelInputs {
 
 /** The models that are no presets. */
 export const MODELS: Kinds<ModelInputs, Recommender> = {
+  'boosted-live': {
+    summary: "Boosted trees on a content model's score, the text, and live clicks",
+    options: boostedLiveOptions,
+    build: ({ create }, options) =>
+      new BoostedLiveRecommender(new Model(create(options.content), options.content.name), options),
+  },
+  boosted: {
+    summary: 'The same, with nothing from after training',
+    options: boostedOptions,
+    build: ({ create }, options) =>
+      new BoostedRecommender(new Model(create(options.content), options.content.name), options),
+  },
   'nrteh-live': {
     summary: "NRTEH's score, or another model's, ranked together with live clicks",
     options: liveOptions,
@@ -28,6 +43,11 @@ export const MODELS: Kinds<ModelInputs, Recommender> = {
     summary: 'Recent clicks against expected clicks',
     options: trendingOptions,
     build: (_, options) => new TrendingRecommender(options),
+  },
+  'most-clicked': {
+    summary: 'Recent clicks, with older ones counting less',
+    options: trendingOptions,
+    build: (_, options) => new MostClickedRecommender(options),
   },
   'tf-idf': {
     summary: "The cosine of the candidate's title and the clicked titles",

@@ -1,33 +1,10 @@
 import { listAt, listCount, toLists, type Controls, type Requests, type Vectors } from '@newsloom/core';
-import { multiply, Workspace } from '@newsloom/kernels';
+import { crossProducts } from '../linear-algebra';
 import type { Model } from '../model';
 
 /** The content model's score, then a candidate's similarity to its nearest click, its nearest three, and the latest three. */
 export const CONTENT_SIGNALS = ['content.score', 'similarity.max', 'similarity.top3', 'similarity.recent'];
 const CLICKS = { compared: 50, latest: 3 };
-
-let workspace: Workspace | undefined;
-
-/** [candidates, clicks], from vectors that have the candidates first. */
-function products({ rows, dimensions: depth, data }: Vectors, candidates: number): Float32Array {
-  workspace ??= new Workspace(1);
-  const [a, c] = [
-    workspace.floats(data),
-    workspace.uninitialised(Float32Array, candidates * (rows - candidates)),
-  ];
-  multiply(workspace, {
-    a,
-    b: a.subarray(candidates * depth),
-    c,
-    rows: candidates,
-    columns: rows - candidates,
-    depth,
-    transposeB: true,
-  });
-  const result = c.slice();
-  workspace.free(a, c);
-  return result;
-}
 
 /** Fills the columns of CONTENT_SIGNALS. A model without vectors leaves the similarities at 0. */
 export async function addContent(
@@ -44,7 +21,7 @@ export async function addContent(
       listAt(requests.histories, request).subarray(-CLICKS.compared),
     ];
     if (clicks.length === 0 || candidates.length === 0) continue;
-    const similarities = products(
+    const similarities = crossProducts(
       await content.vectors.vectorsOf(toLists([candidates, clicks]).values, controls),
       candidates.length,
     );

@@ -27,7 +27,7 @@ export interface Examples {
   signals: Vectors;
 }
 
-function latestOf({ times, candidates: { offsets } }: Impressions): Int32Array {
+export function latestOf({ times, candidates: { offsets } }: Impressions): Int32Array {
   let candidates = 0;
   return range(times.length)
     .sort((left, right) => times[right] - times[left] || right - left)
@@ -42,7 +42,7 @@ export async function examplesOf(
   delaySeconds: number,
   controls: Controls,
 ): Promise<Examples[]> {
-  const activity = new Activity(delaySeconds, catalogue.articles);
+  const activity = new Activity(catalogue.articles, { delaySeconds });
   const parts = [train, validation].map((whole) => {
     const chosen = latestOf(whole);
     const log = selectImpressions(whole, chosen);
@@ -60,7 +60,7 @@ export async function examplesOf(
     const { places, log, table, histories } = parts[logs.indexOf(moment.log)];
     if (!moment.chosen.some((impression) => places.has(impression))) continue;
     const requests = withObservedClicks(moment.requests, activity);
-    const { data, dimensions } = liveSignals(requests, activity, catalogue.articles);
+    const { data, dimensions } = liveSignals(requests, activity);
     moment.chosen.forEach((impression, row) => {
       const place = places.get(impression);
       if (place === undefined) return;

@@ -26,9 +26,13 @@ import { liveSignals, withObservedClicks } from './signals';
 
 const { negatives, batchSize, learningRate, l2, epochs, patience } = trainingSettings.shape;
 
+/** Any model that is not live itself: a name, or its settings with a `name`. */
+export const contentOption = z
+  .union([z.string(), z.looseObject({ name: z.string().optional() })])
+  .default('nrteh');
+
 export const liveOptions = z.strictObject({
-  /** Any model that is not live itself: a name, or its settings with a `name`. */
-  content: z.union([z.string(), z.looseObject({ name: z.string().optional() })]).default('nrteh'),
+  content: contentOption,
   delaySeconds: delayOption,
   layers: layersOption.default([64, 32]),
   dropout: rateOption.default(0.2),
@@ -50,8 +54,7 @@ interface Snapshot {
 /** Ranks by a content model's score together with live feedback. */
 export class LiveRecommender implements Recommender {
   readonly delaySeconds: number;
-  activity: Activity = new Activity();
-  private state?: { articles: Articles; scaler: Scaler; ranker: Ranker };
+  private state?: { activity: Activity; scaler: Scaler; ranker: Ranker };
 
   constructor(
     readonly content: Model,
@@ -59,6 +62,10 @@ export class LiveRecommender implements Recommender {
   ) {
     if (content.live) throw new InputError('content must be a model that is not live itself.');
     this.delaySeconds = options.delaySeconds;
+  }
+
+  get activity(): Activity {
+    return fitted(this.state).activity;
   }
 
   get topics(): Topics | undefined {
@@ -116,10 +123,10 @@ export class LiveRecommender implements Recommender {
   }
 
   async score(given: Requests, controls: Controls = {}): Promise<Float32Array> {
-    const { articles, scaler, ranker } = fitted(this.state);
+    const { scaler, ranker } = fitted(this.state);
     if (given.candidates.values.length === 0) return new Float32Array();
     const requests = withObservedClicks(given, this.activity);
-    const signals = liveSignals(requests, this.activity, articles);
+    const signals = liveSignals(requests, this.activity);
     await addContent(signals, this.content, requests, controls);
     const inputs = inputsOf(signals, requests.candidates, scaler);
     return onBackend(this.options.backend, controls, () => valuesOf(() => ranker.logits(inputs)));
@@ -150,7 +157,6 @@ export class LiveRecommender implements Recommender {
 
   async update(catalogue: Catalogue, rows: Int32Array, controls?: Controls): Promise<void> {
     await this.content.update(catalogue, rows, controls);
-    fitted(this.state).articles = catalogue.articles;
     this.activity.update(catalogue.articles, rows);
   }
 
@@ -163,8 +169,8 @@ export class LiveRecommender implements Recommender {
   private start(articles: Articles, scaler: Scaler): Ranker {
     const { seed, layers, dropout } = this.options;
     this.state?.ranker.dispose();
-    this.activity = new Activity(this.delaySeconds, articles);
-    this.state = { articles, scaler, ranker: new Ranker('ranker', { seed, layers, dropout }) };
+    const activity = new Activity(articles, this.options);
+    this.state = { activity, scaler, ranker: new Ranker('ranker', { seed, layers, dropout }) };
     return this.state.ranker;
   }
 }

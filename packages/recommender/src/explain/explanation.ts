@@ -11,20 +11,15 @@ import {
   type Vectors,
 } from '@newsloom/core';
 import { CosineIndex } from '@newsloom/kernels';
-import { toRequests } from '../pipeline/pipeline';
+import { Count, countIn, HALF_LIVES, type Model } from '@newsloom/models';
+import { toRequests } from '../pipeline/run';
 import type { Request } from '../pipeline/stages';
-import { pathTo, type GraphPath } from './graph-path';
+import { pathTo } from './graph-path';
+import { reasonsFor, type Details } from './reasons';
 
-export interface Explanation {
-  /** The past clicks that weighed most. `weight` is how far the score falls without one. */
-  clicks: { id: string; title: string; weight: number }[];
-  /** The words of a topic that the article shares with one of those clicks. */
-  topic?: string[];
-  path?: GraphPath;
-  /** A semantic model's concepts, or paths of them. */
-  concepts?: string[];
-  /** For a live model or a new reader: its recent clicks, with older ones counting less. */
-  recentClicks?: number;
+export interface Explanation extends Details {
+  /** In a reader's words, the weightiest first. */
+  reasons: string[];
 }
 
 const MAX = { clicksTried: 100, clicks: 3, words: 5, concepts: 5 };
@@ -48,7 +43,7 @@ function sharedTopic(
 }
 
 /** Asks the model itself: each of the latest clicks is left out in turn, and the articles are scored again. */
-export async function explainArticles(query: Request, articles: number[]): Promise<Explanation[]> {
+async function explainByContent(query: Request, articles: number[]): Promise<Details[]> {
   const { model, catalogue, history, controls } = query;
   const { ids, titles } = catalogue.articles;
   const request = toRequests([query], [[]]);
@@ -83,5 +78,23 @@ export async function explainArticles(query: Request, articles: number[]): Promi
       path: usesEntities ? pathTo(catalogue, clicks, article) : undefined,
       concepts: concepts?.map(({ labels }) => labels.join(' → ')),
     };
+  });
+}
+
+/** Explains some articles of a request's list. `model` is the trained one, and `candidates` all that was scored with them. */
+export async function explainArticles(
+  request: Request,
+  model: Model,
+  articles: number[],
+  candidates: ArrayLike<number>,
+): Promise<Explanation[]> {
+  const { counts } = request.activity.at(request.time);
+  const list = [...new Set([...articles, ...Array.from(candidates)])];
+  const evidence = await request.model.traits.evidence?.(toRequests([request], [list]), request.controls);
+  return (await explainByContent({ ...request, model: model.content }, articles)).map((details, index) => {
+    const record = counts.at(articles[index], Math.min(request.time, counts.latest));
+    if (request.model.live)
+      details.recentClicks = Math.round(10 * countIn(record, HALF_LIVES.length - 1, Count.Clicks)) / 10;
+    return { reasons: reasonsFor(request, articles[index], details, evidence?.[index]), ...details };
   });
 }

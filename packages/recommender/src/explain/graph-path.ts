@@ -13,7 +13,10 @@ export interface GraphPath {
   entities: Named[];
   /** Between each entity and the next. `reversed` means that the triple leads from the next to this one. */
   relations: (Named & { reversed: boolean })[];
+  /** With arrows. */
   text: string;
+  /** In a reader's words, where every part has a label. */
+  sentence?: string;
 }
 
 interface Step {
@@ -28,6 +31,7 @@ interface Route {
 
 /** Of a hub's triples, only the first are followed. */
 const MAX_EDGES = 500;
+const MIN_HUB_DEGREE = 20;
 const inDegrees = memoizeWeakly(inDegreesOf);
 
 function* edgesOf(graph: Graph | undefined, head: number): Generator<{ relation: number; tail: number }> {
@@ -61,7 +65,33 @@ function* routesBetween(graph: Graph | undefined, start: number, ends: Int32Arra
   }
 }
 
-/** A short route says more than a long one, and one through a hub says little. */
+/** An entity that so many triples lead to, such as a large country, relates nothing. */
+function isHub(graph: Graph | undefined, node: number): boolean {
+  return (
+    graph !== undefined &&
+    inDegrees(graph)[node] > Math.max(MIN_HUB_DEGREE, Math.sqrt(graph.tails.length) / 4)
+  );
+}
+
+/** "A is a member of B", or "A's employer is B". */
+function clause(head: string, relation: string, tail: string): string {
+  if (/^(is|has|was) /.test(relation)) return `${head} ${relation} ${tail}`;
+  return / (of|by|in|to|from|at|on|with|for|after)$/.test(relation)
+    ? `${head} is ${relation} ${tail}`
+    : `${head}’s ${relation} is ${tail}`;
+}
+
+function sentenceOf({ entities, relations }: Pick<GraphPath, 'entities' | 'relations'>): string {
+  const names = entities.map(({ label }) => String(label));
+  const clauses = relations.map(({ label, reversed }, step) =>
+    clause(names[step + Number(reversed)], String(label), names[step + Number(!reversed)]),
+  );
+  return clauses.length > 0
+    ? `You read about ${names[0]}: ${clauses.join(', and ')}`
+    : `More about ${names[0]}`;
+}
+
+/** A short route says more than a long one, and one through a well-known entity says little. */
 function strengthOf({ nodes }: Route, graph: Graph | undefined): number {
   if (nodes.length < 3 || !graph) return 1 / nodes.length;
   return 1 / (2 * Math.log2(2 + inDegrees(graph)[nodes[1]]));
@@ -85,6 +115,7 @@ export function pathTo(
   for (const { row, weight } of clicks) {
     for (const start of listAt(articles.entities, row)) {
       for (const route of routesBetween(graph, start, listAt(articles.entities, article))) {
+        if (route.nodes.some((node) => isHub(graph, node))) continue;
         const worth = weight * strengthOf(route, graph);
         if (best?.isLabelled && worth <= best.worth) continue;
         const entities = route.nodes.map((node) => named(entityIds[node]));
@@ -99,7 +130,7 @@ export function pathTo(
     }
   }
   if (!best) return undefined;
-  const { from, entities, relations } = best;
+  const { from, entities, relations, isLabelled } = best;
   const arrows = relations.map(({ id, label = id, reversed }) =>
     reversed ? ` ←${label}– ` : ` –${label}→ `,
   );
@@ -108,5 +139,6 @@ export function pathTo(
     entities,
     relations,
     text: entities.map(({ id, label = id }, at) => label + (arrows[at] ?? '')).join(''),
+    sentence: isLabelled ? sentenceOf(best) : undefined,
   };
 }

@@ -1,13 +1,7 @@
 import { InputError, listAt, unknownName } from '@newsloom/core';
 import { categoryName } from '@newsloom/datasets';
 import { HOUR } from '@newsloom/models';
-import type { Filter, Request } from './stages';
-
-/** When an article was published, or else first shown; NaN for neither. */
-export function appearedAt({ catalogue, activity }: Request, row: number): number {
-  const published = catalogue.articles.publishedAt[row];
-  return Number.isNaN(published) ? activity.counts.firstShown(row) : published;
-}
+import type { Filter } from './stages';
 
 export const notAmong =
   (rows: ReadonlySet<number>): Filter =>
@@ -25,7 +19,7 @@ export const youngerThan =
   (hours: number): Filter =>
   (request) =>
   (row) => {
-    const age = request.time - appearedAt(request, row);
+    const age = request.time - request.activity.appearedAt(row, request.time);
     return age >= 0 && age <= hours * HOUR;
   };
 

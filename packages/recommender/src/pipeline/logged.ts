@@ -1,6 +1,6 @@
 import { listAt, type Controls, type Dataset, type Requests } from '@newsloom/core';
 import { Activity, Model } from '@newsloom/models';
-import { runPipeline } from './pipeline';
+import { runPipeline } from './run';
 import { givenCandidates } from './sources';
 import type { Stages } from './stages';
 
@@ -15,7 +15,7 @@ export function onLoggedLists(
 ): Model {
   if (filters.length + rerankers.length === 0) return model;
   const stages = { sources: [givenCandidates], filters, rerankers };
-  const activity = model.activity ?? new Activity();
+  const activity = model.activity ?? new Activity(catalogue.articles);
 
   async function score(
     { readers, times, histories, liked, disliked, candidates }: Requests,
@@ -29,7 +29,7 @@ export function onLoggedLists(
         liked: liked && listAt(liked, index),
         disliked: disliked && listAt(disliked, index),
         ...{ candidates: list, top: list.length, poolSize: list.length },
-        activity: activity.at(times[index]),
+        activity,
         popularity: () => 0,
       };
       return { request, stages };

@@ -2,7 +2,7 @@ import { topIndices, type Articles, type Shortlist } from '@newsloom/core';
 import type { Request } from './stages';
 
 /** The newer article first, and undated ones last. Rows follow the order of arrival, so the id decides between equal dates. */
-export function newestFirst({ publishedAt, ids }: Articles, left: number, right: number): number {
+function newestFirst({ publishedAt, ids }: Articles, left: number, right: number): number {
   const [isLeftDated, isRightDated] = [!Number.isNaN(publishedAt[left]), !Number.isNaN(publishedAt[right])];
   if (!isLeftDated || !isRightDated) return Number(isRightDated) - Number(isLeftDated) || left - right;
   return publishedAt[right] - publishedAt[left] || (ids[left] < ids[right] ? -1 : 1);

@@ -1,90 +1,202 @@
-import {
-  InputError,
-  toLists,
-  type Eligibility,
-  type Lists,
-  type Requests,
-  type Shortlist,
-} from '@newsloom/core';
-import { bestOf } from './order';
+import type { Catalogue, Controls } from '@newsloom/core';
+import { Model, type Activity, type MostClickedRecommender } from '@newsloom/models';
+import { diversify } from './diversity';
+import { exploration } from './exploration';
+import { inCategories, notAmong, published, youngerThan } from './filters';
+import { freshnessStages } from './freshness';
+import type { NewWords } from './new-words';
+import { eligibility, runPipeline, type Job, type Result } from './run';
+import { catalogueSources, givenCandidates } from './sources';
 import type { Filter, Request, Stages } from './stages';
+import { oneForEachStory } from './stories';
 
-/** A request on its way through the pipeline. */
-interface Job {
-  request: Request;
+/** Who asks, when, and for how many. */
+export type Asker = Pick<
+  Request,
+  'reader' | 'readerId' | 'time' | 'history' | 'liked' | 'disliked' | 'candidates' | 'top'
+>;
+
+export interface ListOptions {
+  maxAgeHours?: number;
+  categories?: string[];
+  diversity?: number;
+  fresh?: boolean;
+  distinct?: boolean;
+  explore?: number;
+  /** Further articles that the reader has read. */
+  read?: Iterable<number>;
+}
+
+export interface Served extends Result {
+  /** The chance that each article had of being in the list. */
+  propensities: number[];
+}
+
+/** What the standard stages are made of. */
+export interface PipelineParts {
+  catalogue: Catalogue;
+  removed: ReadonlySet<number>;
+  model: Model;
+  /** It serves readers without a history, and breaks ties. */
+  mostClicked: MostClickedRecommender;
+  newWords: NewWords;
+  /** How long an article stays fresh. Null for a log without times. */
+  freshHours: number | null;
+  seed: number;
+  /** The user's own, which follow ours. */
   stages: Stages;
-  /** Every candidate goes on to the re-rankers, and not only the best `poolSize`. */
-  keepsAll?: boolean;
 }
 
-/** Requests by column, as a scorer takes them. */
-export function toRequests(requests: Request[], candidates: ArrayLike<number>[]): Requests {
-  const column = (key: 'liked' | 'disliked'): Lists | undefined =>
-    requests[0]?.[key] && toLists(requests.map((request) => request[key] ?? []));
+export const DEFAULT_EXPLORATION = 0.05;
+/** Diversity and a user's re-rankers get five times as many articles as are asked for, within these bounds. */
+const [MIN_POOL_SIZE, MAX_POOL_SIZE] = [100, 1000];
+/** Other lists get this many spare, for repeated stories. */
+const SPARE = 10;
+
+function joined(...all: Partial<Stages>[]): Stages {
   return {
-    readers: Int32Array.from(requests, ({ reader }) => reader),
-    times: Float64Array.from(requests, ({ time }) => time),
-    histories: toLists(requests.map(({ history }) => history)),
-    liked: column('liked'),
-    disliked: column('disliked'),
-    candidates: toLists(candidates),
+    sources: all.flatMap(({ sources = [] }) => sources),
+    filters: all.flatMap(({ filters = [] }) => filters),
+    rerankers: all.flatMap(({ rerankers = [] }) => rerankers),
   };
 }
 
-function eligibility(filters: Filter[], request: Request): Eligibility {
-  const tests = filters.map((filter) => filter(request));
-  return (row) => {
-    for (const test of tests) if (!test(row)) return false;
-    return true;
-  };
-}
+/** Chooses each request's stages, and runs them. The library, the service and the bench's replay all call this. */
+export class Pipeline {
+  /** `mostClicked` as a scorer. */
+  readonly fallback: Model;
+  readonly activity: Activity;
 
-async function retrieve({
-  request,
-  stages,
-}: Job): Promise<{ rows: ArrayLike<number>; scores?: ArrayLike<number> }> {
-  const isEligible = eligibility(stages.filters, request);
-  const count = request.catalogue.articles.ids.length;
-  const found = await Array.fromAsync(stages.sources, (source) => source(request, isEligible));
-  if (found.length === 1 && 'scores' in found[0]) return found[0];
-  const rows = new Set<number>();
-  for (const list of found.map((result) => ('rows' in result ? result.rows : result)))
-    for (let index = 0; index < list.length; index++) {
-      const row = list[index];
-      if (!(Number.isInteger(row) && row >= 0 && row < count))
-        throw new InputError(`A source gave ${JSON.stringify(row)}, which is no row of the catalogue.`);
-      if (isEligible(row)) rows.add(row);
-    }
-  return { rows: [...rows] };
-}
-
-async function rerank(scored: Shortlist, { request, stages }: Job): Promise<Shortlist> {
-  let list = scored;
-  for (const reranker of stages.rerankers) {
-    const allowed = new Set(list.rows);
-    list = await reranker(list, request);
-    if (list?.scores?.length !== list?.rows?.length || !list?.rows?.every((row) => allowed.delete(row)))
-      throw new InputError(
-        'A re-ranker must give { rows, scores }, with only articles of its list, each once.',
-      );
+  constructor(readonly parts: PipelineParts) {
+    const { model, mostClicked } = parts;
+    this.activity = mostClicked.activity = model.activity ?? mostClicked.activity;
+    this.fallback = new Model(mostClicked);
   }
-  return { rows: list.rows.slice(0, request.top), scores: list.scores.slice(0, request.top) };
-}
 
-/** Runs each request: retrieves, filters, scores and re-ranks. Those with one model are scored in one batch. */
-export async function runPipeline(jobs: Job[]): Promise<Shortlist[]> {
-  const lists = await Array.fromAsync(jobs, async (job) => ({ job, ...(await retrieve(job)) }));
-  const unscored = lists.filter(({ scores }) => !scores);
-  for (const [model, batch] of Map.groupBy(unscored, ({ job }) => job.request.model)) {
-    const requests = toRequests(
-      batch.map(({ job }) => job.request),
-      batch.map(({ rows }) => rows),
+  requestFor(asker: Asker, controls: Controls): Request {
+    const { catalogue, model, mostClicked } = this.parts;
+    return {
+      ...asker,
+      catalogue,
+      poolSize: asker.top,
+      // A model that goes by the history alone has nothing to go by for a new reader.
+      model: asker.history.length > 0 || model.live || model.traits.ignoresHistory ? model : this.fallback,
+      activity: this.activity,
+      popularity: (article) => mostClicked.scoreAt(article, asker.time),
+      controls,
+    };
+  }
+
+  /** Checks the options, and gives the filters that follow from them. */
+  filtersFor(request: Request, { maxAgeHours, categories, read = [] }: ListOptions): Filter[] {
+    const filters = [
+      notAmong(new Set([...request.history, ...(request.disliked ?? []), ...read])),
+      notAmong(this.parts.removed),
+      published,
+      ...(maxAgeHours === undefined ? [] : [youngerThan(maxAgeHours)]),
+      ...(categories ? [inCategories(categories)] : []),
+      ...this.parts.stages.filters,
+    ];
+    const isEligible = eligibility(filters, request);
+    return [() => isEligible];
+  }
+
+  /** The best that each reader has not read. All or none of the requests must have `candidates`. */
+  async recommend(
+    queries: { request: Request; filters: Filter[]; options: ListOptions }[],
+    growth: number = 1,
+  ): Promise<Served[]> {
+    const jobs = queries.map(({ request, filters, options }) =>
+      this.jobFor(request, filters, options, growth),
     );
-    const scores = await model.score(requests, batch[0].job.request.controls);
-    const { offsets } = requests.candidates;
-    batch.forEach((list, index) => (list.scores = scores.slice(offsets[index], offsets[index + 1])));
+    return Array.fromAsync((await runPipeline(jobs)).entries(), async ([index, result]) => {
+      const { request, propensityOf } = jobs[index];
+      // Repeated stories may have taken more than was spare.
+      const mayHaveMore =
+        !request.candidates &&
+        result.candidates.length >= request.poolSize &&
+        request.poolSize < MAX_POOL_SIZE;
+      if (result.rows.length < request.top && mayHaveMore)
+        return (await this.recommend([queries[index]], 5 * growth))[0];
+      return { ...result, propensities: result.rows.map(propensityOf) };
+    });
   }
-  return Array.fromAsync(lists, ({ job, rows, scores = [] }) =>
-    rerank(bestOf(job.request, rows, scores, job.keepsAll ? rows.length : job.request.poolSize), job),
-  );
+
+  /** Every candidate that is not removed. */
+  rank(requests: Request[]): Promise<Result[]> {
+    const {
+      removed,
+      stages: { filters, rerankers },
+    } = this.parts;
+    const stages = { sources: [givenCandidates], filters: [notAmong(removed), ...filters], rerankers };
+    return runPipeline(requests.map((request) => ({ request, stages })));
+  }
+
+  /** The articles most like the one in the request's history. */
+  async similar(request: Request, options: ListOptions): Promise<Result> {
+    const { top } = request;
+    const stages = {
+      sources: [this.parts.newWords.similar],
+      filters: this.filtersFor(request, options),
+      rerankers: options.distinct ? [oneForEachStory([], top)] : [],
+    };
+    for (let poolSize = top + SPARE; ; poolSize *= 5) {
+      const [result] = await runPipeline([{ request: { ...request, poolSize }, stages }]);
+      if (result.rows.length === top || result.candidates.length < poolSize || poolSize >= MAX_POOL_SIZE)
+        return result;
+    }
+  }
+
+  private jobFor(
+    asked: Request,
+    filters: Filter[],
+    options: ListOptions,
+    growth: number,
+  ): Job & { propensityOf(row: number): number } {
+    const { model, newWords, freshHours, seed, stages } = this.parts;
+    const {
+      diversity = 0,
+      fresh = true,
+      distinct = true,
+      explore = DEFAULT_EXPLORATION,
+      maxAgeHours,
+    } = options;
+    const isWide = diversity > 0 || stages.rerankers.length > 0;
+    const poolSize =
+      growth * (isWide ? Math.min(MAX_POOL_SIZE, Math.max(MIN_POOL_SIZE, 5 * asked.top)) : asked.top + SPARE);
+    const request = { ...asked, poolSize };
+    const varied = { rerankers: diversity > 0 ? [diversify(diversity, model.content)] : [] };
+    const { rerankers } = stages;
+    if (request.candidates)
+      return {
+        request,
+        stages: joined({ sources: [givenCandidates], filters }, varied, { rerankers }),
+        propensityOf: () => 1,
+      };
+
+    const isFiltered = eligibility(filters, request);
+    const { recent, ...freshness }: ReturnType<typeof freshnessStages> =
+      fresh && freshHours && !maxAgeHours ? freshnessStages(request, freshHours, isFiltered) : joined();
+    const isEligible = eligibility([...freshness.filters, ...filters], request);
+    const explorer = exploration(request, freshHours ? explore : 0, freshHours ?? 0, seed, isEligible);
+    const { ignoresHistory, evidence } = request.model.traits;
+    return {
+      request,
+      stages: joined(
+        { sources: catalogueSources(request, recent), filters: [() => isEligible] },
+        varied,
+        // A ranker with evidence weighs the titles' words itself.
+        ignoresHistory || evidence ? {} : newWords.followUpStages(request, isEligible),
+        { ...freshness, filters: [] },
+        {
+          rerankers: distinct
+            ? [oneForEachStory(request.history, isWide ? Infinity : request.top, explorer.drawn)]
+            : [],
+        },
+        explorer,
+        { sources: stages.sources, rerankers },
+      ),
+      propensityOf: explorer.propensityOf,
+    };
+  }
 }

@@ -1,12 +1,11 @@
-import { range, topIndices, type Eligibility, type Shortlist } from '@newsloom/core';
+import { range, type Eligibility, type Shortlist } from '@newsloom/core';
 import type { Model } from '@newsloom/models';
-import { appearedAt } from './filters';
-import { bestOf, newestFirst } from './order';
-import { toRequests } from './pipeline';
+import { bestOf } from './order';
+import { toRequests } from './run';
 import type { CandidateSource, Request } from './stages';
 
-/** A live ranker gets at least this many from each of its sources. */
-const LIVE_CANDIDATES = 60;
+/** A ranker around a content model gets at least this many from each of its sources. */
+const RANKER_CANDIDATES = 40;
 /** A search goes on through at most this many articles that tie for its last place. */
 const MAX_TIED = 1000;
 
@@ -23,90 +22,62 @@ async function withTies(count: number, search: (count: number) => Promise<Shortl
   }
 }
 
-/** A model's best of the whole catalogue: by its vectors, or else by scoring every article. */
+/** A model's best of the whole catalogue: by its vectors, or else by scoring every article. Only `recent` ones need be looked at, unless it is live. */
 async function bestBy(
   model: Model,
   request: Request,
   count: number,
   isEligible: Eligibility,
+  recent?: number[],
 ): Promise<Shortlist> {
   const { vectors } = model;
   const { catalogue, controls } = request;
-  if (vectors) {
+  const among = model.live ? undefined : recent;
+  if (vectors && !among) {
     const { rows, scores } = await withTies(count, (more) =>
       vectors.top(toRequests([request], [[]]), more, isEligible, controls),
     );
     return bestOf(request, rows, scores, count);
   }
-  const rows = range(catalogue.articles.ids.length).filter(isEligible);
+  const rows = among?.filter(isEligible) ?? range(catalogue.articles.ids.length).filter(isEligible);
   return bestOf(request, rows, await model.score(toRequests([request], [rows]), controls), count);
 }
 
 export const givenCandidates: CandidateSource = ({ candidates = [] }) => candidates;
 
-const bestScored: CandidateSource = (request, isEligible) =>
-  bestBy(request.model, request, request.poolSize, isEligible);
-
-/** Only articles that have been shown or clicked can be trending. */
-const trending =
-  (count: number): CandidateSource =>
-  (request, isEligible) => {
-    const rows = request.activity.counts.articles.filter(isEligible);
-    return bestOf(request, rows, rows.map(request.popularity), count).rows;
-  };
-
-function newestRows({ catalogue: { articles } }: Request, count: number, isEligible: Eligibility): number[] {
-  return topIndices(articles.publishedAt, count, isEligible, (left, right) =>
-    newestFirst(articles, left, right),
-  );
-}
-
-const newest =
-  (count: number): CandidateSource =>
-  (request, isEligible) =>
-    newestRows(request, count, isEligible);
-
-/** Articles that were never shown all tie, so the newest of them stand for the rest. */
-const unseen: CandidateSource = (request, isEligible) => {
-  const { activity, catalogue, poolSize } = request;
-  const isUnseen = (row: number): boolean => Number.isNaN(activity.counts.firstShown(row)) && isEligible(row);
-  const rows = new Set(newestRows(request, poolSize, isUnseen));
+const retrieved: CandidateSource = (request, isEligible) => {
+  const { model, poolSize, time, activity, catalogue } = request;
+  const rows = new Set(model.retriever?.retrieve(toRequests([request], [[]]), poolSize, isEligible));
+  // A quiet site has few clicked articles. The newest make up the rest, and then any.
+  if (rows.size < poolSize) for (const row of activity.newest(time, poolSize, isEligible)) rows.add(row);
   for (let row = 0; row < catalogue.articles.ids.length && rows.size < poolSize; row++)
-    if (isUnseen(row)) rows.add(row);
+    if (isEligible(row)) rows.add(row);
   return [...rows];
 };
 
-/** An article of unknown age would pass for a new one, so those come in only where too few others are left. */
-const bestByContent =
-  (count: number): CandidateSource =>
-  async (request, isEligible) => {
-    const { content } = request.model;
-    const dated = await bestBy(
-      content,
-      request,
-      count,
-      (row) => !Number.isNaN(appearedAt(request, row)) && isEligible(row),
-    );
-    return (dated.rows.length < request.poolSize ? await bestBy(content, request, count, isEligible) : dated)
-      .rows;
-  };
-
 /** Where a request's candidates come from, if the caller gives none. */
-export function catalogueSources({ model, poolSize }: Request): CandidateSource[] {
-  const count = Math.max(LIVE_CANDIDATES, poolSize);
-  if (model.content !== model) return [bestByContent(count), trending(count), newest(count)];
-  return model.activity ? [trending(poolSize), unseen] : [bestScored];
+export function catalogueSources(
+  { model, poolSize, activity, time }: Request,
+  recent?: number[],
+): CandidateSource[] {
+  if (model.retriever) return [retrieved];
+  if (model.content === model)
+    return [(request, isEligible) => bestBy(model, request, poolSize, isEligible, recent)];
+  const count = Math.max(RANKER_CANDIDATES, poolSize);
+  return [
+    async (request, isEligible) => (await bestBy(model.content, request, count, isEligible, recent)).rows,
+    (_, isEligible) => [
+      ...activity.newest(time, count, isEligible),
+      ...(model.live ? activity.popular(time, count, isEligible) : []),
+    ],
+  ];
 }
 
 /** The articles most like the one in the request's history. */
-export const similarArticles: CandidateSource = (request, isEligible) => {
-  const {
-    model: { vectors },
-    history,
-    poolSize,
-    controls,
-  } = request;
+export async function similarArticles(request: Request, isEligible: Eligibility): Promise<Shortlist> {
+  const { model, history, poolSize, controls } = request;
+  const { vectors } = model;
   return vectors
     ? withTies(poolSize, (count) => vectors.similar(history[0], count, isEligible, controls))
-    : bestScored(request, isEligible);
-};
+    : bestBy(model, request, poolSize, isEligible);
+}

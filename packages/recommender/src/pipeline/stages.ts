@@ -1,5 +1,5 @@
 import type { Catalogue, Controls, Eligibility, Shortlist } from '@newsloom/core';
-import type { ActivityView, Model } from '@newsloom/models';
+import type { Activity, Model } from '@newsloom/models';
 
 /** A query as the stages see it. An article is its row in `catalogue.articles`. */
 export interface Request {
@@ -17,12 +17,12 @@ export interface Request {
   candidates?: Int32Array;
   /** How many articles are wanted. */
   top: number;
-  /** How many of the best go to the re-rankers. */
+  /** How many a source should give, so that re-rankers have a choice. */
   poolSize: number;
   /** The scorer for this request. */
   model: Model;
-  /** Clicks and exposures as they stood at `time`. */
-  activity: ActivityView;
+  /** `activity.at(time)` has the clicks and exposures as they stood then. */
+  activity: Activity;
   /** How much an article is trending. */
   popularity(article: number): number;
   controls: Controls;
