@@ -37,7 +37,7 @@ test('writes results that its own prediction files reproduce', async () => {
   expect(runs.map(({ model, seed }) => `${model}-${seed}.txt`).sort()).toEqual(
     readdirSync(join(out, 'predictions')).sort(),
   );
-  expect([runs.length, data.split]).toEqual([10, { method: 'time', train: 120, validation: 40, test: 40 }]);
+  expect([runs.length, data.split]).toEqual([12, { method: 'time', train: 120, validation: 40, test: 40 }]);
 
   const truth = readLists(join(out, 'truth.txt'));
   expect(truth.map(({ id }) => Number(id))).toEqual(Array.from({ length: 40 }, (_, index) => 161 + index));
@@ -96,6 +96,7 @@ test('swapped and configured models get names of their own', async () => {
     ['nrteh+quick+cosine', 2],
     ['one-hop+cosine', 1],
     ['random', undefined],
+    ['most-clicked', undefined],
   ]);
 });
 

@@ -17,6 +17,7 @@ test.each(['SIGINT', 'SIGKILL'])(
       config,
       '--models',
       'nrteh,slow',
+      '--no-replay',
       '--json',
     ];
     const cwd = folderWith();
@@ -39,7 +40,7 @@ test.each(['SIGINT', 'SIGKILL'])(
 
 test("one model's failure is reported, and loses no other's results", async () => {
   const [data, out, { config }] = [await smallData(), folderWith(), withOwnModels()];
-  const words = ['bench', '--data', data, '--config', config, '--out', out, '--json', '--models'];
+  const words = ['bench', '--data', data, '--config', config, '--out', out, '--no-replay', '--json', '--models'];
   const { status, stdout, stderr } = newsloom(...words, 'broken,tf-idf');
   const { runs, failures } = JSON.parse(stdout);
   expect([status, runs.map(({ model }) => model)]).toEqual([1, ['tf-idf']]);
@@ -81,11 +82,12 @@ test('a folder takes more of its own experiment, and refuses any other', async (
   };
   refuses(['--models', 'random'], 'signed with seed 1 has no place in this call');
   refuses(['--data', otherData], 'other data');
+  refuses(['--no-replay'], 'another choice of replay');
   refuses(['--threads', '2'], 'another thread count');
   refuses(['--out', folderWith({ 'report.html': 'mine' })], 'it has report.html');
 
   truncateSync(join(out, 'runs', 'random-1.run'), 100);
-  expect(bench('--seeds', '2').stderr).toContain('1 of 4 runs are finished');
+  expect(bench('--seeds', '2').stderr).toContain('2 of 6 runs are finished');
   appendFileSync(join(folder, 'own.mjs'), '\n// changed');
   expect(bench('--seeds', '2').stderr).toContain('other modules');
 });
@@ -107,7 +109,7 @@ test('a search goes by validation, whatever the test labels are', async () => {
     false,
     expect.closeTo(1, 9),
   ]);
-  expect(own.runs).toMatchObject([{ model: 'tuned', settings: best.values }]);
+  expect(own.runs).toMatchObject([{ model: 'tuned', settings: best.values }, { model: 'most-clicked' }]);
   expect(moved.searches).toEqual(own.searches);
   expect(moved.runs[0].test.auc).not.toBe(own.runs[0].test.auc);
 });

@@ -24,7 +24,7 @@ test('a program gets the figures of the command, and the command resumes its fol
 
   await compareModels(dataset, { ...options, out });
   const resumed = bench('--out', out);
-  expect(resumed.stderr).toContain('8 of 8 runs are finished');
+  expect(resumed.stderr).toContain('10 of 10 runs are finished');
   expect(figuresOf(JSON.parse(resumed.stdout))).toEqual(figuresOf(printed));
 });
 

@@ -37,7 +37,7 @@ test('train, recommend and predict follow each other', async () => {
   const words = ['recommend', '--from', from, '--history', 'N1, N2', '--top', '3', '--explain'];
   const { articles } = JSON.parse(newsloom(...words, '--json').stdout);
   expect(newsloom(...words).stdout).toMatch(
-    new RegExp(`^ +1 +[\\d.]+% +${articles[0].id} .*\n +Because of N[12]: `),
+    new RegExp(`^ +1 +[\\d.]+% +${articles[0].id} .*\n +Because you read “`),
   );
   expect(
     JSON.parse(newsloom('recommend', '--from', from, '--like', 'N1', '--json').stdout).articles,

@@ -113,7 +113,7 @@ test('list shows every model, part and option', () => {
     Object.keys(models).length,
     parts.userEncoder.ripple.needs,
     settings['training.batchSize'],
-  ]).toEqual([37, 'graph', { default: 64 }]);
+  ]).toEqual([40, 'graph', { default: 64 }]);
 });
 
 describe('a model that runs elsewhere', () => {
@@ -135,6 +135,7 @@ describe('a model that runs elsewhere', () => {
         submission,
         '--submission',
         `mine=${submission}`,
+        '--no-replay',
         '--json',
       ),
     );

@@ -60,7 +60,7 @@ describe.skipIf(!queue)('with a queue', () => {
     await Promise.all([0, 1].map(() => start(['worker', ...shared, '--lock', '2']).says(/Waiting/)));
     const { status, stdout } = await start(['bench', ...shared, '--models', 'long,broken', '--json']).ended;
     expect(JSON.parse(stdout)).toMatchObject({
-      runs: [{ model: 'long' }],
+      runs: [{ model: 'long' }, { model: 'most-clicked' }],
       failures: [{ message: 'no luck' }],
     });
     expect([status, startedIn(folder)]).toEqual([1, ['1']]);

@@ -57,7 +57,7 @@ test.skipIf(lacksBrowser)(
         section('Leaderboard').locator('table').nth(table).locator('td:first-child').allTextContents();
       expect([(await namesIn(0)).sort(), await namesIn(1)]).toEqual([
         ['nrteh+own', 'random', 'tuned'],
-        ['counting'],
+        expect.arrayContaining(['counting', 'most-clicked']),
       ]);
       expect(await section('Example readers').locator('td').nth(1).textContent()).toContain(MARKUP);
       expect(await section('Topics').locator('circle title').first().textContent()).toContain(MARKUP);
