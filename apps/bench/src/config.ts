@@ -1,5 +1,5 @@
 import { InputError, quote, readWholeText, parseOptions } from '@newsloom/core';
-import { COLUMN_ROLES, type ReadOptions } from '@newsloom/datasets';
+import { COLUMN_ROLES, DATE_ORDERS, type ReadOptions } from '@newsloom/datasets';
 import { prefixErrors, searchSchema, settingsSchema, type ModelDefinition } from '@newsloom/evaluation';
 import { Registry, type NeuralOverrides, type Parts } from '@newsloom/models';
 import { registerGradients } from '@newsloom/tfjs-backend';
@@ -15,7 +15,7 @@ const dataSchema = z.strictObject({
   articles: columns(COLUMN_ROLES.articles),
   events: columns(COLUMN_ROLES.events),
   clickValues: z.array(z.coerce.string()).optional(),
-  dateOrder: z.enum(['day-first', 'month-first']).optional(),
+  dateOrder: z.enum(DATE_ORDERS).optional(),
   undatedAreOlder: z.boolean().optional(),
   language: z.string().toLowerCase().optional(),
 });

@@ -1,11 +1,14 @@
+import type { FileAccount } from '@newsloom/core';
 import { inspectDataset, type Inspection } from '@newsloom/datasets';
 import { splitIfPossible } from '@newsloom/evaluation';
 import Table from 'cli-table3';
+import { relative } from 'node:path';
 import { readConfig } from './config';
 import { readData } from './data';
 import { progress } from './progress';
 import { SPLITS, suspicious } from './report/facts';
 import { count } from './report/table';
+import { oneLine } from './text';
 
 export interface InspectOptions {
   data?: string;
@@ -49,12 +52,26 @@ function rowsOf({ split, test, coverage, ...data }: Inspection): string[][] {
   ];
 }
 
+function accountLine(
+  { path, content, rows, columns, unusedColumns = [], skipped = {} }: FileAccount,
+  folder: string,
+): string {
+  const name = relative(folder, path);
+  if (rows === undefined) return `${name}: ${content ? 'read' : 'not read'}.`;
+  const used = Object.entries(columns ?? {}).map(([role, column]) =>
+    role === column ? role : `${column} as ${role}`,
+  );
+  const left = Object.values(skipped).reduce((sum, each) => sum + each, 0);
+  const unused = unusedColumns.length > 0 ? ` Not used: ${unusedColumns.join(', ')}.` : '';
+  return `${name}: ${count(rows)} rows of ${content}${left > 0 ? `, ${count(left)} left out` : ''}. Columns: ${used.join(', ')}.${unused}`;
+}
+
 export async function inspect(options: InspectOptions): Promise<void> {
   const dataset = await readData(options.data, (await readConfig(options.config)).data);
-  const { name, notes } = dataset;
+  const { name, notes, files = [] } = dataset;
   const inspection = inspectDataset(dataset, splitIfPossible(dataset));
   progress.end();
-  if (options.json) return console.log(JSON.stringify({ name, ...inspection, notes }, null, 2));
+  if (options.json) return console.log(JSON.stringify({ name, ...inspection, notes, files }, null, 2));
   const table = new Table({ style: { head: [], border: [], compact: true } });
   table.push(...rowsOf(inspection));
   const { suspicions } = inspection;
@@ -62,6 +79,7 @@ export async function inspect(options: InspectOptions): Promise<void> {
     [
       name,
       table.toString(),
+      ...files.map((file) => oneLine(accountLine(file, options.data ?? ''))),
       ...notes,
       ...(suspicions.length > 0 ? suspicions.map(suspicious) : ['Nothing looks suspicious.']),
     ].join('\n'),

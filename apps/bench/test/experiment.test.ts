@@ -40,7 +40,18 @@ test.each(['SIGINT', 'SIGKILL'])(
 
 test("one model's failure is reported, and loses no other's results", async () => {
   const [data, out, { config }] = [await smallData(), folderWith(), withOwnModels()];
-  const words = ['bench', '--data', data, '--config', config, '--out', out, '--no-replay', '--json', '--models'];
+  const words = [
+    'bench',
+    '--data',
+    data,
+    '--config',
+    config,
+    '--out',
+    out,
+    '--no-replay',
+    '--json',
+    '--models',
+  ];
   const { status, stdout, stderr } = newsloom(...words, 'broken,tf-idf');
   const { runs, failures } = JSON.parse(stdout);
   expect([status, runs.map(({ model }) => model)]).toEqual([1, ['tf-idf']]);

@@ -1,7 +1,11 @@
 import { Redis } from 'ioredis';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { folderWith } from '../../../tools/test-support';
 import { newsloom, QUICK, smallData, start, timeless } from './command';
 import { withOwnModels } from './own-models';
 
@@ -66,6 +70,49 @@ describe.skipIf(!queue)('with a queue', () => {
     expect([status, startedIn(folder)]).toEqual([1, ['1']]);
   });
 
+  test('a Redis that restarts loses no run, and keeps no result afterwards', async () => {
+    const socket = createServer();
+    await once(socket.listen(0, '127.0.0.1'), 'listening');
+    const { port } = socket.address();
+    await once(socket.close(), 'close');
+    const startRedis = async () => {
+      const child = spawn('redis-server', ['--bind', '127.0.0.1', '--port', port, '--save', ''], {
+        cwd: folderWith(),
+      });
+      onTestFinished(() => void child.kill('SIGKILL'));
+      await new Promise((resolve) =>
+        child.stdout.on('data', (text) => /Ready to accept/.test(text) && resolve()),
+      );
+      return child;
+    };
+    const [first, url] = [await startRedis(), `redis://127.0.0.1:${port}`];
+    const { folder, config } = withOwnModels({}, { gate: '' });
+    const shared = ['--queue', url, '--data', await smallData(), '--config', config];
+    const [worker, bench] = [
+      start(['worker', ...shared]),
+      start(['bench', ...shared, '--models', 'slow,random', '--json']),
+    ];
+    await worker.says(/Running slow/);
+    first.kill('SIGKILL');
+    await once(first, 'close');
+    await startRedis();
+    rmSync(join(folder, 'gate'));
+    const { status, stdout, stderr } = await bench.ended;
+    expect([status, JSON.parse(stdout).runs.length, stderr]).toEqual([
+      0,
+      3,
+      expect.stringContaining('queued again'),
+    ]);
+
+    const redis = new Redis(url);
+    const events = await redis.xrange('bull:newsloom-1:events', '-', '+');
+    expect([await redis.keys('*run-*'), events.flat(2).filter((field) => field.length > 200)]).toEqual([
+      [],
+      [],
+    ]);
+    redis.disconnect();
+  });
+
   test('a worker with other data runs nothing, and both sides say why', async () => {
     const other = await smallData('data', ({ parts: [log] }) => log.labels.reverse());
     const worker = start(['worker', '--queue', queue, '--data', other]);
@@ -88,7 +135,6 @@ describe.skipIf(!queue)('with a queue', () => {
 });
 
 test('an address where nothing answers is named at once, without its password', async () => {
-  const { createServer } = await import('node:net');
   const server = createServer((socket) => socket.destroy());
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   const { status, stderr } = await start([

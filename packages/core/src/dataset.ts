@@ -94,6 +94,18 @@ export interface ReaderHistories {
   times: Float64Array;
 }
 
+/** What became of one file. */
+export interface FileAccount {
+  path: string;
+  /** Such as `articles` or `events`; null for a file that was not read. */
+  content: string | null;
+  /** Of a table: its rows, each role's column, the other columns, and the rows that were left out, by reason. */
+  rows?: number;
+  columns?: Record<string, string>;
+  unusedColumns?: string[];
+  skipped?: Record<string, number>;
+}
+
 export interface Dataset {
   name: string;
   generated: boolean;
@@ -112,6 +124,8 @@ export interface Dataset {
   unlabelled: (Requests & Pick<Impressions, 'ids'>)[];
   /** The user vouches that the undated articles which no log names are from before the log. */
   undatedAreOlder?: boolean;
+  /** For data that was read from files. */
+  files?: FileAccount[];
   /** What the reader found that a user should hear of. */
   notes: string[];
 }

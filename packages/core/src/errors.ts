@@ -61,7 +61,8 @@ const FILE_PROBLEMS: Record<string, string> = {
   EROFS: 'the folder is read-only',
   Z_BUF_ERROR: 'the gzip file is cut short',
   Z_DATA_ERROR: 'the gzip file is damaged',
-  ERR_ENCODING_INVALID_ENCODED_DATA: 'expected UTF-8 text; save the file as UTF-8',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'the text is damaged, or mixes encodings; save the file as UTF-8',
+  ERR_ENCODING_NOT_SUPPORTED: 'the encoding is not known; save the file as UTF-8',
 };
 
 /** Turns the system errors that a user can put right into an InputError that names the file. */

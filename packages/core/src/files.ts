@@ -1,25 +1,29 @@
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { pipeline, type Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip, createGzip } from 'node:zlib';
 import { explainFileError, InputError } from './errors';
 
 export const MAX_LINE_LENGTH = 2 ** 24;
+const CHUNK_BYTES = 2 ** 18;
 /** Just under what V8 can hold in a string. */
 const MAX_TEXT_LENGTH = 500_000_000;
 /** Real data packs to a thirtieth at best. A file may unpack to this many bytes, or to this multiple of its size. */
 const UNPACKING = { bytes: 2 ** 28, ratio: 200 };
-const MARKED_ENCODINGS: Record<string, string | undefined> = { fffe: 'utf-16le', feff: 'utf-16be' };
+/** A shorter text cannot tell these apart, and is taken for the most common, Windows-1252. */
+const LATIN = { encodings: /^(ISO-8859-[129]|windows-125[02478])$/, minBytes: 2 ** 13 };
 
 export interface WriteOptions {
   /** Only its owner can read the file. */
   isPrivate?: boolean;
 }
 
-type Write = (content: string | Iterable<string | Uint8Array>) => Promise<void>;
+type Write = (
+  content: string | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>,
+) => Promise<void>;
 
 /** Writes the whole file or leaves the old one untouched. `content` may be a function that writes it piece by piece. */
 export async function writeAtomically(
@@ -45,6 +49,11 @@ export async function writeAtomically(
   }
 }
 
+/** The pieces, gzipped if the name ends in `.gz`. */
+export function packedFor(path: string, pieces: Iterable<string | Uint8Array>): Parameters<Write>[0] {
+  return /\.gz$/i.test(path) ? pipeline(Readable.from(pieces), createGzip(), () => undefined) : pieces;
+}
+
 export function checkUnpacking(path: string, packed: number, unpacked: number): void {
   if (unpacked > Math.max(UNPACKING.bytes, UNPACKING.ratio * packed))
     throw new InputError(`${path}: it unpacks to more than the limit of ${UNPACKING.ratio} times its size.`);
@@ -52,10 +61,10 @@ export function checkUnpacking(path: string, packed: number, unpacked: number): 
 
 /** A file's bytes, unpacked if its name ends in `.gz`. */
 export async function* readChunks(path: string): AsyncGenerator<Buffer> {
-  const file = createReadStream(path, { highWaterMark: 2 ** 18 });
+  const file = createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // A failure in the pipeline surfaces when its last stream is read.
   const bytes: Readable = /\.gz$/i.test(path)
-    ? pipeline(file, createGunzip({ chunkSize: 2 ** 18 }), () => undefined)
+    ? pipeline(file, createGunzip({ chunkSize: CHUNK_BYTES }), () => undefined)
     : file;
   let unpacked = 0;
   try {
@@ -68,16 +77,27 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** A file's text, piece by piece: UTF-8, or UTF-16 where a byte-order mark says so. */
+async function encodingOf(chunk: Buffer): Promise<string> {
+  // A long chunk may end within a character.
+  const cuts = chunk.length < LATIN.minBytes ? [0] : [0, 1, 2, 3];
+  if (cuts.some((cut) => isUtf8(chunk.subarray(0, chunk.length - cut)))) return 'utf-8';
+  const name = (await import('chardet')).detect(chunk) ?? 'utf-8';
+  return LATIN.encodings.test(name) && chunk.length < LATIN.minBytes ? 'windows-1252' : name;
+}
+
+/** A file's text, piece by piece. The first piece that is not ASCII decides the encoding. */
 export async function* readText(path: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   let isBetweenCharacters = true;
   try {
     for await (const chunk of readChunks(path)) {
-      decoder ??= new TextDecoder(MARKED_ENCODINGS[chunk.toString('hex', 0, 2)], { fatal: true });
       // A streaming decoder gives two-byte strings, which slow every later step.
-      const isPlain = isBetweenCharacters && decoder.encoding === 'utf-8' && isAscii(chunk);
-      yield isPlain ? chunk.toString('latin1') : decoder.decode(chunk, { stream: true });
+      if (isAscii(chunk) && (!decoder || (isBetweenCharacters && decoder.encoding === 'utf-8')))
+        yield chunk.toString('latin1');
+      else
+        yield (decoder ??= new TextDecoder(await encodingOf(chunk), { fatal: true })).decode(chunk, {
+          stream: true,
+        });
       isBetweenCharacters = chunk[chunk.length - 1] < 0x80;
     }
     yield decoder?.decode() ?? '';
@@ -129,4 +149,9 @@ export async function readLines(
     }
   }
   deliver(rest.replace(/\r$/, ''));
+}
+
+/** V8 keeps a slice of 13 characters or more as a view, which would hold its whole piece of the file in memory. */
+export function detached(text: string): string {
+  return text.length < 13 ? text : Buffer.from(text).toString();
 }

@@ -9,6 +9,7 @@ import {
   loadArtifact,
   Random,
   readLines,
+  readWholeText,
   saveArtifact,
   selectLists,
   toLists,
@@ -81,9 +82,15 @@ test.each([
   expect(lines).toEqual(['1é', '3b', '4c']);
 });
 
-test('text in another encoding is refused', async () => {
-  await expect(readLines(fileWith('a.txt', Buffer.from('é', 'latin1')), () => undefined)).rejects.toThrow(
-    'a.txt: expected UTF-8',
+test('a file has one encoding, which its first letters beyond ASCII decide', async () => {
+  const filler = Buffer.from('plain words\n'.repeat(50_000));
+  const [utf8, latin] = ['utf8', 'latin1'].map((encoding) => Buffer.from('un café\n', encoding));
+  for (const word of [utf8, latin])
+    expect((await readWholeText(fileWith('a.txt', Buffer.concat([filler, word])))).slice(-8)).toBe(
+      'un café\n',
+    );
+  await expect(readWholeText(fileWith('a.txt', Buffer.concat([utf8, filler, latin])))).rejects.toThrow(
+    'a.txt: the text is damaged, or mixes encodings',
   );
 });
 

@@ -1,13 +1,13 @@
 // Ekstra Bladet's EB-NeRD. Its total_* and next_* columns describe the future, and article_id is not the label.
-import { InputError, IntBuffer, take } from '@newsloom/core';
+import { InputError, IntBuffer, take, type Impressions } from '@newsloom/core';
 import { join } from 'node:path';
 import type { Folder } from './folder';
 import { copyHistories } from './histories';
 import { ImpressionsBuilder } from './impressions-builder';
-import { plainFormat } from './plain/read';
 import type { Format, Reading } from './reading';
 import { Columns } from './tables/columns';
 import { readParquet } from './tables/parquet';
+import { Table } from './tables/table';
 import { idOf, listIn, textOf } from './tables/values';
 import { TimeColumn } from './times';
 
@@ -34,45 +34,65 @@ function fileIn(part: Folder, name: string, pattern: RegExp): string {
   return path;
 }
 
-async function readPart(part: Folder, reading: Reading): Promise<void> {
+/** With `onBatch`, the result holds only what follows the last batch. */
+async function readPart(
+  part: Folder,
+  reading: Reading,
+  onBatch?: (log: Impressions) => Promise<void>,
+): Promise<{ log: Impressions; isLabelled: boolean }> {
   const { articles, readers } = reading;
   const rowsOf = (list: unknown): number[] =>
     listIn(list, 'articles').map((id) => articles.rowOf(idOf(id, 'article id')));
-  const [clicks, starts, ends]: [IntBuffer, number[], number[]] = [new IntBuffer(), [], []];
-  await readParquet(fileIn(part, 'history.parquet', /^history\.parquet$/i), HISTORY, (row) => {
+  const [buffer, starts, ends]: [IntBuffer, number[], number[]] = [new IntBuffer(), [], []];
+  const history = new Table(fileIn(part, 'history.parquet', /^history\.parquet$/i), HISTORY, (row) => {
     const reader = readers.add(idOf(row.reader, 'reader id'));
-    starts[reader] = clicks.length;
-    for (const article of rowsOf(row.clicks)) clicks.push(article);
-    ends[reader] = clicks.length;
+    starts[reader] = buffer.length;
+    for (const article of rowsOf(row.clicks)) buffer.push(article);
+    ends[reader] = buffer.length;
   });
+  await readParquet(history);
 
-  const path = fileIn(part, 'behaviors.parquet', EBNERD_LOG);
-  const [builder, times] = [new ImpressionsBuilder(), new TimeColumn()];
-  let strays = 0;
-  const found = await readParquet(path, BEHAVIORS, (row, line) => {
-    const [shown, clicked] = [rowsOf(row.shown), rowsOf(row.clicked)];
-    for (const article of shown) builder.addCandidate(article, Number(clicked.includes(article)));
-    strays += clicked.filter((article) => !shown.includes(article)).length;
-    times.add(textOf(row.time, 'time'), line);
-    builder.endImpression(idOf(row.id, 'impression id'), readers.add(idOf(row.reader, 'reader id')));
-  });
-  reading.noteCount(strays, `Clicks in ${path} on articles that were not in view, which are left out`);
-  const log = builder.build(times.build(path));
-  log.histories = copyHistories(
-    clicks.toArray(),
-    take(starts, log.readers),
-    take(ends, log.readers),
-    reading,
+  const [path, clicks] = [fileIn(part, 'behaviors.parquet', EBNERD_LOG), buffer.toArray()];
+  let [builder, times, strays] = [new ImpressionsBuilder(), new TimeColumn(), 0];
+  const takeLog = (): Impressions => {
+    const log = builder.build(times.build(path));
+    [builder, times] = [new ImpressionsBuilder(), new TimeColumn()];
+    return {
+      ...log,
+      histories: copyHistories(clicks, take(starts, log.readers), take(ends, log.readers), reading),
+    };
+  };
+  const behaviors = new Table(
+    path,
+    BEHAVIORS,
+    (row, line) => {
+      const [shown, clicked] = [rowsOf(row.shown), rowsOf(row.clicked)];
+      for (const article of shown) builder.addCandidate(article, Number(clicked.includes(article)));
+      strays += clicked.filter((article) => !shown.includes(article)).length;
+      times.add(textOf(row.time, 'time'), line);
+      builder.endImpression(idOf(row.id, 'impression id'), readers.add(idOf(row.reader, 'reader id')));
+    },
+    onBatch && (() => onBatch(takeLog())),
   );
-  reading.addLog(path, { log, isLabelled: found.has('clicked') });
+  await readParquet(behaviors);
+  reading.addTables('histories', [history]);
+  reading.addTables('impressions', [behaviors]);
+  reading.noteCount(strays, `Clicks in ${path} on articles that were not in view, which are left out`);
+  return { log: takeLog(), isLabelled: behaviors.found.has('clicked') };
 }
 
-export function ebnerdFormat(top: Folder, parts: Folder[]): Format {
+/** `plain` reads the articles. */
+export function ebnerdFormat(plain: Format, parts: Folder[]): Format {
   return {
-    ...plainFormat(top),
+    ...plain,
     logFiles: parts.flatMap((part) => part.one(EBNERD_LOG) ?? []),
+    submissionName: 'predictions.txt',
     async readLogs(reading) {
-      for (const part of parts) await readPart(part, reading);
+      for (const part of parts)
+        reading.addLog(fileIn(part, 'behaviors.parquet', EBNERD_LOG), await readPart(part, reading));
+    },
+    async streamLastLog(reading, onBatch) {
+      await onBatch((await readPart(parts[parts.length - 1], reading, onBatch)).log);
     },
   };
 }

@@ -23,10 +23,5 @@ export function fieldsOf(line: string): string[] {
   );
 }
 
-/** V8 keeps a slice of 13 characters or more as a view, which would hold its whole piece of the file in memory. */
-export function detached(text: string): string {
-  return text.length < 13 ? text : Buffer.from(text).toString();
-}
-
 /** How far down a header may stand, below a title. */
 export const HEADER_LINES = 10;

@@ -10,6 +10,8 @@ export { streamRequests, type RequestBatch } from './requests';
 export { articleLine, writeArticles } from './plain/write';
 export { COLUMN_ROLES, readCatalogue, readDataset, readLog, readOntology } from './read';
 export type { ReadOptions } from './reading';
+export { DATE_ORDERS } from './time-spellings';
+export { zipFile } from './zip';
 export { parseTime } from './times';
 export { readTitles, type ColumnNames, type Titles } from './titles';
 export { generateNewsroom, type Newsroom, type NewsroomOptions } from './newsroom/generate';

@@ -1,5 +1,6 @@
 import { InputError, Stage, type Catalogue, type Dataset, type Impressions } from '@newsloom/core';
 import { basename, resolve } from 'node:path';
+import { accountOf, unreadIn } from './account';
 import { BING_TRAIN, bingFormat } from './bing';
 import { EBNERD_LOG, ebnerdFormat } from './ebnerd';
 import { Folder, isFolderOrZip } from './folder';
@@ -7,9 +8,9 @@ import { readGraph, readKnowledge, readLabels } from './knowledge/read';
 import { readBehaviors } from './mind/behaviors';
 import { MIND_LOG, MIND_NEWS, mindFormat } from './mind/read';
 import { NEMIG_FILE, nemigFormat } from './nemig';
-import { ARTICLES_FILE, readArticles } from './plain/articles';
+import { readArticles } from './plain/articles';
 import { ARTICLE_COLUMNS, EVENT_COLUMNS } from './plain/columns';
-import { EVENTS_FILE } from './plain/events';
+import { filesOf } from './plain/files';
 import { plainFormat } from './plain/read';
 import { Reading, type Format, type ReadOptions } from './reading';
 
@@ -18,16 +19,19 @@ async function recognise(top: Folder): Promise<{ format: Format; folders: Folder
   if (top.all(NEMIG_FILE).length > 0) return { format: nemigFormat(top), folders };
   if (top.one(BING_TRAIN)) return { format: bingFormat(top), folders };
   if (top.one(MIND_LOG)) return { format: mindFormat(top, []), folders };
-  if (top.one(EVENTS_FILE)) return { format: plainFormat(top), folders };
-  if (top.one(EBNERD_LOG)) return { format: ebnerdFormat(top, folders), folders };
+  const plain = async (): Promise<Format> =>
+    plainFormat(top, await filesOf('articles', top), await filesOf('events', top));
+  if (top.one(EBNERD_LOG)) return { format: ebnerdFormat(await plain(), folders), folders };
+  if ((await filesOf('events', top)).length > 0) return { format: await plain(), folders };
   const parts = await top.parts();
   folders.push(...parts);
-  if (parts.some((part) => part.one(EBNERD_LOG))) return { format: ebnerdFormat(top, parts), folders };
+  if (parts.some((part) => part.one(EBNERD_LOG)))
+    return { format: ebnerdFormat(await plain(), parts), folders };
   if (folders.some((folder) => folder.one(MIND_NEWS) ?? folder.one(MIND_LOG)))
     return { format: mindFormat(top, parts), folders };
-  if (top.one(ARTICLES_FILE)) return { format: plainFormat(top), folders };
+  if ((await filesOf('articles', top)).length > 0) return { format: await plain(), folders };
   throw new InputError(
-    `${top.path}: found no data set. Expected articles and events (.csv, .tsv, .jsonl or .parquet), or the files of MIND, EB-NeRD, Bing News or NeMig.`,
+    `${top.path}: found no data set. Expected articles and events (.csv, .tsv, .jsonl, .parquet or .xlsx), or the files of MIND, EB-NeRD, Bing News, NeMig or RecBole.${unreadIn(top)}`,
   );
 }
 
@@ -110,7 +114,10 @@ export function readDataset(
     const catalogue = await readKnowledge(graph ? folders : [], reading);
     await stage.finish();
     const dataset = datasetOf(basename(resolve(path)).replace(/\.zip$/i, ''), catalogue, reading);
-    return { ...dataset, notes: dataset.notes.map(named) };
+    const files = graph
+      ? accountOf(top, reading).map((file) => ({ ...file, path: named(file.path) }))
+      : undefined;
+    return { ...dataset, files, notes: dataset.notes.map(named) };
   });
 }
 
@@ -141,7 +148,7 @@ export async function readCatalogue(
   if (await isFolderOrZip(path))
     return Folder.open(path, async (top) => finish(await articlesIn(top, options)));
   const reading = new Reading(options);
-  await readArticles(path, reading);
+  await readArticles([path], reading);
   noteRepeats(reading);
   return finish({ folders: [], reading });
 }

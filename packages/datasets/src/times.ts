@@ -1,72 +1,12 @@
 import { InputError, quote } from '@newsloom/core';
-import { DateTime } from 'luxon';
+import { DATE_ORDERS, isPlausible, TimeReader, type DateOrder } from './time-spellings';
 
-const MOMENT =
-  /^(.+?)(?:(?:T|,?\s+)(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([AP])\.?M\.?)?\s*(?:Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?)?)?$/i;
-const EPOCH = /^\d{9,19}([.,]\d+)?$/;
-/** A spreadsheet's count of days since 1899, for the years 1954 to 2064. */
-const SERIAL = /^[2-5]\d{4}([.,]\d+)?$/;
-const SERIAL_OF_1970 = 25_569;
-const DAY = 86_400_000;
-/** In seconds this is the year 5138, and in milliseconds 1973. */
-const MIN_EPOCH_MILLISECONDS = 1e11;
-
-/** Separators are already spaces. */
-const UNAMBIGUOUS = [
-  'yyyy M d',
-  'yyyyMMdd',
-  'd MMM yy',
-  'd MMMM yy',
-  'MMM d yy',
-  'MMMM d yy',
-  'EEE d MMM yy',
-  'EEEE MMMM d yy',
-  'EEEE d MMMM yy',
-];
-const ORDERS = { monthFirst: 'M d yy', dayFirst: 'd M yy' };
-
-export type DateOrder = 'month-first' | 'day-first';
-type Order = keyof typeof ORDERS;
-type Readings = Record<Order, number>;
-
-function readDate(text: string): Readings {
-  const spaced = text.replace(/[-/.,\s]+/g, ' ');
-  const read = (format: string): number =>
-    DateTime.fromFormat(spaced, format, { zone: 'utc', locale: 'en-US' }).toMillis();
-  const plain = UNAMBIGUOUS.map(read).find((time) => !Number.isNaN(time));
-  // Nobody writes the month first with dots.
-  return {
-    monthFirst: plain ?? (text.includes('.') ? NaN : read(ORDERS.monthFirst)),
-    dayFirst: plain ?? read(ORDERS.dayFirst),
-  };
-}
-
-/** Milliseconds from midnight UTC; NaN for an impossible time of day. */
-function readClock([
-  ,
-  ,
-  hours = '0',
-  minutes = '0',
-  seconds = '0',
-  half,
-  zoneHours = '+0',
-  zoneMinutes = '0',
-]: RegExpExecArray): number {
-  const [hour, minute, second] = [Number(hours), Number(minutes), Number(seconds.replace(',', '.'))];
-  if (hour > (half ? 12 : 23) || minute > 59 || second >= 61) return NaN;
-  const hourOfDay = half ? (hour % 12) + (/p/i.test(half) ? 12 : 0) : hour;
-  const zone = 60 * Number(zoneHours) + Number(zoneHours[0] + zoneMinutes);
-  return Math.round(1000 * (60 * (60 * hourOfDay + minute - zone) + second));
-}
-
-/** Seconds, milliseconds, microseconds or nanoseconds since 1970, or a spreadsheet's days. */
-function readNumber(text: string): number | undefined {
-  let time = Number(text.replace(',', '.'));
-  if (SERIAL.test(text)) return 1000 * Math.round(((time - SERIAL_OF_1970) * DAY) / 1000);
-  if (!EPOCH.test(text)) return undefined;
-  while (time >= 1000 * MIN_EPOCH_MILLISECONDS) time /= 1000;
-  return Math.round(time < MIN_EPOCH_MILLISECONDS ? 1000 * time : time);
-}
+const [MONTH_FIRST, DAY_FIRST, YEAR_FIRST] = DATE_ORDERS.keys();
+const NO_TIME = DATE_ORDERS.map(() => NaN);
+/** What databases store for a time that is not known. */
+const PLACEHOLDER =
+  /^(0+|-1|0000[-/.]?00[-/.]?00.*|(0001|1753|1900|1970)-01-01([T ]0[01]:00:00.*)?|9999-12-31.*)$/;
+const TIME_OF_DAY = /^\d\d?:\d\d(?!\d)/;
 
 export interface TimeOptions {
   dateOrder?: DateOrder;
@@ -74,6 +14,18 @@ export interface TimeOptions {
   isMind?: boolean;
   /** Some times may be missing. Otherwise a column is empty throughout, or nowhere. */
   hasGaps?: boolean;
+  /** They are times of clicks, so none is from before the web, or far ahead. */
+  areEvents?: boolean;
+}
+
+export const isNoTime = (text: string): boolean => text === '' || PLACEHOLDER.test(text);
+
+/** A time from its own column, completed by the column of days or of times of day where it is only one half. */
+export function momentOf(time: string, date: string, timeOfDay: string = ''): string {
+  const [day, clock] = TIME_OF_DAY.test(time) ? [date, time] : [time, timeOfDay];
+  if (!TIME_OF_DAY.test(clock)) return time;
+  const midnight = day.replace(/[T ]00:00:00(\.0+)?Z?$/, '');
+  return midnight.includes(':') ? day : `${midnight} ${clock}`.trim();
 }
 
 /**
@@ -81,66 +33,88 @@ export interface TimeOptions {
  * or the day first. Where it cannot, it is refused.
  */
 export class TimeColumn {
-  private readonly dates: Map<string, Readings> = new Map();
-  private readonly times: Record<Order, number[]> = { monthFirst: [], dayFirst: [] };
-  private readonly ruledOut: Partial<Record<Order, true>> = {};
-  private ambiguous?: { text: string; line: number };
+  private readonly reader: TimeReader = new TimeReader();
+  /** For each of DATE_ORDERS that is still possible. They share one array for as long as they agree. */
+  private readonly readings: (number[] | undefined)[];
+  private ambiguous?: { text: string; line: number; path?: string };
   private hasTimes?: boolean;
+  private latest: { text: string; times: number[] } = { text: '', times: NO_TIME };
 
   constructor(private readonly options: TimeOptions = {}) {
-    if (options.dateOrder)
-      this.ruledOut[options.dateOrder === 'day-first' ? 'monthFirst' : 'dayFirst'] = true;
+    const shared: number[] = [];
+    this.readings = DATE_ORDERS.map((order) => ((options.dateOrder ?? order) === order ? shared : undefined));
   }
 
-  add(text: string, line: number): void {
-    if (!this.options.hasGaps && (this.hasTimes ??= text !== '') !== (text !== '')) {
+  /** `path` where the column goes through several files. */
+  add(text: string, line: number, path?: string): void {
+    if (!this.options.hasGaps && (this.hasTimes ??= text !== '') !== (text !== ''))
       throw new InputError(
         text
           ? `found the time ${quote(text)}, but the lines above have none.`
           : 'expected a time, as on the lines above.',
       );
-    }
-    const { monthFirst, dayFirst } = text ? this.read(text, line) : { monthFirst: NaN, dayFirst: NaN };
-    this.times.monthFirst.push(monthFirst);
-    this.times.dayFirst.push(dayFirst);
+    if (text !== this.latest.text)
+      this.latest = { text, times: isNoTime(text) ? NO_TIME : this.read(text, line, path) };
+    const {
+      readings,
+      latest: { times },
+    } = this;
+    for (let order = 0; order < readings.length; order++)
+      if (readings.indexOf(readings[order]) === order) readings[order]?.push(times[order]);
   }
 
   build(path: string): Float64Array {
-    const { ambiguous, ruledOut } = this;
-    if (ambiguous && !ruledOut.monthFirst && !ruledOut.dayFirst) {
-      throw InputError.at(
-        path,
-        ambiguous.line,
-        `${quote(ambiguous.text)} could have the month or the day first. Write times like 2019-11-09 09:05:58, or set data.dateOrder in a config file.`,
+    const [monthFirst, dayFirst, yearFirst] = this.readings;
+    const usual = monthFirst ?? dayFirst;
+    const refusal = (what: string, orders: string): InputError => {
+      const { text, line, path: own = path } = this.ambiguous ?? { text: '', line: 1 };
+      return InputError.at(
+        own,
+        line,
+        `${quote(text)} could have ${what} first. Write times like 2019-11-09 09:05:58, or set data.dateOrder in a config file to ${orders}.`,
       );
-    }
-    return Float64Array.from(this.times[ruledOut.monthFirst ? 'dayFirst' : 'monthFirst']);
+    };
+    if (this.ambiguous && usual && yearFirst && usual !== yearFirst && isLikelier(yearFirst, usual))
+      throw refusal(
+        `the year or the ${dayFirst ? 'day' : 'month'}`,
+        `year-first or ${dayFirst ? 'day' : 'month'}-first`,
+      );
+    if (this.ambiguous && monthFirst && dayFirst && monthFirst !== dayFirst)
+      throw refusal('the month or the day', 'month-first or day-first');
+    return Float64Array.from(usual ?? yearFirst ?? []);
   }
 
-  private read(text: string, line: number): Readings {
-    const time = text.includes(':') ? undefined : readNumber(text);
-    if (time !== undefined) return { monthFirst: time, dayFirst: time };
-    const moment = text.length <= 64 ? MOMENT.exec(text) : null;
-    const date = moment?.[1] ?? '';
-    const midnight = this.dates.get(date) ?? readDate(date);
-    this.dates.set(date, midnight);
-    const clock = moment ? readClock(moment) : NaN;
-    const readings = { monthFirst: midnight.monthFirst + clock, dayFirst: midnight.dayFirst + clock };
-    if (Number.isNaN(readings.monthFirst) && Number.isNaN(readings.dayFirst)) {
-      throw new InputError(
-        `expected a time like 11/9/2019 9:05:58 AM or 2019-11-09 09:05:58, found ${quote(text)}.`,
-      );
+  private read(text: string, line: number, path?: string): number[] {
+    const { dateOrder, isMind, areEvents } = this.options;
+    const times = this.reader.read(text);
+    if (times[MONTH_FIRST] !== times[DAY_FIRST] || times[MONTH_FIRST] !== times[YEAR_FIRST]) {
+      const isMinds = isMind && /M$/i.test(text);
+      const { readings } = this;
+      for (let order = 0; order < readings.length; order++) {
+        const first = readings.indexOf(readings[order]);
+        if (Number.isNaN(times[order])) readings[order] = undefined;
+        else if (times[first] !== times[order]) readings[order] = readings[order]?.slice();
+      }
+      if (!this.readings.some(Boolean))
+        throw new InputError(
+          `${quote(text)} orders its day and month unlike ${dateOrder ? 'data.dateOrder' : 'the lines above'}.`,
+        );
+      if (!isMinds && !this.ambiguous && new Set(readings.filter(Boolean)).size > 1)
+        this.ambiguous = { text, line, path };
     }
-    if (Number.isNaN(readings.monthFirst)) this.ruledOut.monthFirst = true;
-    if (Number.isNaN(readings.dayFirst)) this.ruledOut.dayFirst = true;
-    if (this.ruledOut.monthFirst && this.ruledOut.dayFirst)
+    if (areEvents && !times.some(isPlausible))
       throw new InputError(
-        `${quote(text)} orders its day and month unlike ${this.options.dateOrder ? 'data.dateOrder' : 'the lines above'}.`,
+        `${quote(text)} is no time at which a web page was read. Correct it, or leave the row out.`,
       );
-    if (readings.monthFirst !== readings.dayFirst && !(this.options.isMind && moment?.[5]))
-      this.ambiguous ??= { text, line };
-    return readings;
+    return times;
   }
+}
+
+/** Of two readings, that which packs the times closer together, or else is later. */
+function isLikelier(times: number[], others: number[]): boolean {
+  const [own, other] = [times, others].map((all) => Float64Array.from(all).filter(Number.isFinite).sort());
+  const [span, otherSpan] = [own, other].map((sorted) => sorted[sorted.length - 1] - sorted[0]);
+  return span < otherSpan || (span === otherSpan && own[0] > other[0]);
 }
 
 /** One time, in any spelling that a column may have, as epoch milliseconds. */

@@ -1,30 +1,64 @@
-import { checkUnpacking, explainFileError, InputError, isInputError, quote } from '@newsloom/core';
-import { createWriteStream, openAsBlob } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import {
+  checkUnpacking,
+  explainFileError,
+  InputError,
+  isInputError,
+  quote,
+  writeAtomically,
+} from '@newsloom/core';
+import type { Entry, Reader } from '@zip.js/zip.js';
+import { createWriteStream } from 'node:fs';
+import { mkdir, open, type FileHandle } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Writable } from 'node:stream';
 
 const LIMITS = { gigabytes: 32, files: 10_000 };
 
-/** Unpacks the files for which `isWanted` holds into `folder`, and checks each against its checksum. */
-export async function unzip(
+/** A Blob of a file cannot go beyond 4 GiB. */
+async function readerOf(file: FileHandle): Promise<Reader<undefined>> {
+  const { Reader } = await import('@zip.js/zip.js');
+  const { size } = await file.stat();
+  const readUint8Array = async (position: number, length: number): Promise<Uint8Array> => {
+    const bytes = new Uint8Array(Math.max(0, Math.min(length, size - position)));
+    return bytes.subarray(0, (await file.read(bytes, 0, bytes.length, position)).bytesRead);
+  };
+  return Object.assign(new Reader(undefined), { size, readUint8Array });
+}
+
+async function withEntries(
   path: string,
-  folder: string,
-  isWanted: (names: string[]) => boolean,
+  gigabytes: number,
+  remedy: string,
+  work?: (entries: Entry[]) => Promise<void>,
 ): Promise<void> {
-  const { BlobReader, ZipReader } = await import('@zip.js/zip.js');
+  const { ZipReader } = await import('@zip.js/zip.js');
   try {
-    const file = await openAsBlob(path);
-    const entries = await new ZipReader(new BlobReader(file), {
-      useWebWorkers: false,
-      checkSignature: true,
-    }).getEntries();
+    await using file = await open(path);
+    const reader = await readerOf(file);
+    const entries = await new ZipReader(reader, { useWebWorkers: false, checkSignature: true }).getEntries();
     const bytes = entries.reduce((sum, { uncompressedSize }) => sum + uncompressedSize, 0);
-    checkUnpacking(path, file.size, bytes);
-    if (bytes > LIMITS.gigabytes * 2 ** 30 || entries.length > LIMITS.files)
+    checkUnpacking(path, reader.size, bytes);
+    if (bytes > gigabytes * 2 ** 30 || entries.length > LIMITS.files)
       throw new InputError(
-        `${path}: it holds more than the limit of ${LIMITS.gigabytes} GB or ${LIMITS.files} files. Unzip it first.`,
+        `${path}: it holds more than the limit of ${gigabytes} GB or ${LIMITS.files} files. ${remedy}`,
       );
+    await work?.(entries);
+  } catch (error) {
+    const explained = explainFileError(path, error);
+    if (isInputError(explained)) throw explained;
+    throw new InputError(
+      `${path}: could not be unzipped. It may be damaged or cut short. (${(error as Error).message})`,
+    );
+  }
+}
+
+/** Refuses a zip that says that it holds too much. */
+export const checkUnzipping = (path: string, gigabytes: number, remedy: string): Promise<void> =>
+  withEntries(path, gigabytes, remedy);
+
+/** Unpacks the files for which `isWanted` holds into `folder`, and checks each against its checksum. */
+export function unzip(path: string, folder: string, isWanted: (names: string[]) => boolean): Promise<void> {
+  return withEntries(path, LIMITS.gigabytes, 'Unzip it first.', async (entries) => {
     for (const entry of entries) {
       const names = entry.filename.split(/[\\/]/).filter((name) => name !== '' && name !== '.');
       if (names.includes('..'))
@@ -35,11 +69,18 @@ export async function unzip(
       // zip.js stops at the size that an entry declares.
       await entry.getData(Writable.toWeb(createWriteStream(target, { flags: 'wx' })) as WritableStream);
     }
-  } catch (error) {
-    const explained = explainFileError(path, error);
-    if (isInputError(explained)) throw explained;
-    throw new InputError(
-      `${path}: could not be unzipped. It may be damaged or cut short. (${(error as Error).message})`,
-    );
-  }
+  });
+}
+
+/** Writes a zip at `path` that holds the file `source` as `name`. */
+export async function zipFile(path: string, source: string, name: string): Promise<void> {
+  const { ZipWriter } = await import('@zip.js/zip.js');
+  await using file = await open(source);
+  await writeAtomically(path, async (write) => {
+    const writer = new ZipWriter(new WritableStream({ write: (piece) => write([piece]) }), {
+      useWebWorkers: false,
+    });
+    await writer.add(name, await readerOf(file));
+    await writer.close();
+  });
 }

@@ -53,7 +53,7 @@ test.each([
   ['a.csv', 'id,title,Title\n1,a,b', 'two columns are named'],
   ['a.json', '[{"title": {}}]', 'record 1: expected the title as text'],
   ['a.parquet', 'not parquet at all', 'could not be read as Parquet'],
-  ['a.xlsx', '', 'expected a name that ends in csv'],
+  ['a.pdf', '', 'expected a name that ends in csv'],
 ])('a bad %s is refused %#', async (name, content, message) => {
   await expect(readTitles(fileWith(name, content))).rejects.toThrow(message);
 });

@@ -49,7 +49,10 @@ test.each([
     const files = Object.entries(arrays).map(([name, rows]) => [`${name}.tsv`, tsvOf(rows)]);
     const fromFiles = await read(Object.fromEntries(files), options);
     expect(fromFiles.catalogue.graph.tails.length).toBeGreaterThan(0);
-    expect(await datasetFrom(arrays, { ...options, name: fromFiles.name })).toEqual(fromFiles);
+    expect(await datasetFrom(arrays, { ...options, name: fromFiles.name })).toEqual({
+      ...fromFiles,
+      files: undefined,
+    });
   }
 });
 
@@ -75,7 +78,10 @@ test.each([
   [{ articles: [articles[0], null] }, 'articles[1]: expected an object'],
   [withTime(new Date(NaN)), 'events[2]: the time is an invalid Date'],
   [withTime('soon'), 'events[2]: expected a time like'],
-  [withTime('01/02/2026'), /^events\[2\]: "01\/02\/2026" could have .* set options.dateOrder\.$/],
+  [
+    withTime('01/02/2026'),
+    /^events\[2\]: "01\/02\/2026" could have .* set options.dateOrder to month-first or day-first\.$/,
+  ],
   [{ events: [{ article: 'a', time: START }] }, /^events: expected a column .* as options.events.reader\.$/],
   [{ events: [] }, 'events: expected an array with at least one object'],
   [{ events: undefined }, 'events: expected an array'],

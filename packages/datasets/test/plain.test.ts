@@ -78,8 +78,8 @@ describe('what was shown', () => {
   test.each([
     ['user,article,time,event', ['u,a,@1,view'], /events.csv:2: cannot tell whether "view" is a click/],
     ['user,article,time', ['u,a,1/2/2020 9:30 AM'], /events.csv:2: .* could have the month or the day first/],
-    ['user,article,time', ['u,a,@1', ',a,@1'], /events.csv:3: expected a reader id/],
-    ['user,article,time', ['u,a,'], /events.csv:2: expected a time/],
+    ['user,article,time', [',a,@1'], /no rows with a reader/],
+    ['user,article,time', ['u,a,@1', 'u,a,'], /events.csv:3: expected a time/],
     ['who,article,time', ['u,a,@1'], /expected a column named "reader_id", found "who".*data.events.reader/],
     ['user,article,time,clicked', ['u,a,@1,0'], /no row is a click/],
     ['user,article,time,clicked', ['u,a,@1,0', 'u,b,@2,0', 'u,c,@3,1'], /no two rows share an impression/],
@@ -120,7 +120,8 @@ test('a log of clicks alone: negatives are what others clicked in the 48 hours b
     expect(recent.map(({ article }) => article)).toContain(ids[candidatesLabelled(log, row, 1)[0]]);
     const earlier = own.filter((click) => click.time < time).sort((left, right) => left.time - right.time);
     expect(Array.from(listAt(log.histories, row), (article) => ids[article])).toEqual(
-      earlier.map(({ article }) => article),
+      // A row that repeats another counts once.
+      [...new Map(earlier.map(({ article, time }) => [`${article} ${time}`, article])).values()],
     );
   }
   const { exposures, positionAuc } = inspectDataset(dataset, splitDataset(dataset));
@@ -196,7 +197,7 @@ describe('the same data in another format', () => {
         [`Articles.${extension}`]: WRITERS[extension](articles),
         [`events.${extension}`]: WRITERS[extension](events),
       });
-      expect({ ...other, name: '' }, `seed ${seed}`).toEqual({ ...expected, name: '' });
+      expect({ ...other, name: '', files: [] }, `seed ${seed}`).toEqual({ ...expected, name: '', files: [] });
     }
   });
 

@@ -2,6 +2,7 @@ import {
   checkChoice,
   InputError,
   loadArtifact,
+  packedFor,
   quote,
   readVectorText,
   rowOf,
@@ -10,6 +11,7 @@ import {
   vectorLines,
   writeAtomically,
   type NamedVectors,
+  type VectorReading,
   type Vectors,
   type VectorsInput,
 } from '@newsloom/core';
@@ -46,10 +48,15 @@ export class WordVectors implements NamedVectors {
   }
 
   /** Reads word2vec's text or binary format (`.bin`), or GloVe's, gzipped or not. */
-  static async read(path: string, format?: WordFileFormat): Promise<WordVectors> {
-    const { names, vectors } = await (formatOf(path, format) === 'word2vec-binary'
-      ? readBinary(path)
-      : readVectorText(path));
+  static async read(
+    path: string,
+    format?: WordFileFormat,
+    reading: VectorReading = {},
+  ): Promise<WordVectors> {
+    const { names, vectors } = await (
+      formatOf(path, format) === 'word2vec-binary' ? readBinary : readVectorText
+    )(path, reading);
+    if (names.length === 0) throw new InputError(`${path}: it has none of the words that are wanted.`);
     return new WordVectors(names, toVectors(vectors, path));
   }
 
@@ -80,13 +87,13 @@ export class WordVectors implements NamedVectors {
     return found.map(({ index, similarity }) => ({ word: this.names[index], similarity }));
   }
 
-  /** Writes a file for other tools. The default format is word2vec's: binary if the name ends in `.bin`. */
+  /** Writes a file for other tools. The default format is word2vec's: binary if the name ends in `.bin`. With `.gz`, it is gzipped. */
   async write(path: string, format?: WordFileFormat): Promise<void> {
     const chosen = formatOf(path, format);
     const header = chosen === 'word2vec' ? `${this.vectors.rows} ${this.vectors.dimensions}\n` : '';
     await writeAtomically(
       path,
-      chosen === 'word2vec-binary' ? binaryPieces(this) : vectorLines(this, ' ', header),
+      packedFor(path, chosen === 'word2vec-binary' ? binaryPieces(this) : vectorLines(this, ' ', header)),
     );
   }
 

@@ -4,7 +4,8 @@ import {
   MAX_LINE_LENGTH,
   readChunks,
   rowOf,
-  zeroVectors,
+  VectorCollector,
+  type VectorReading,
   type NamedVectors,
 } from '@newsloom/core';
 
@@ -27,9 +28,9 @@ export function* binaryPieces({ names, vectors }: NamedVectors): Generator<Uint8
   yield Buffer.concat(pieces);
 }
 
-export async function readBinary(path: string): Promise<NamedVectors> {
-  const names: string[] = [];
-  const rows: Float32Array[] = [];
+export async function readBinary(path: string, { isWanted }: VectorReading): Promise<NamedVectors> {
+  let collector: VectorCollector | undefined;
+  let count = 0;
   let shape: { rows: number; dimensions: number } | undefined;
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of readChunks(path)) {
@@ -38,6 +39,7 @@ export async function readBinary(path: string): Promise<NamedVectors> {
       const header = /^(\d+) ([1-9]\d*)\r?\n/.exec(rest.toString('latin1', 0, 64));
       if (!header) break;
       shape = { rows: Number(header[1]), dimensions: Number(header[2]) };
+      collector = new VectorCollector(shape.dimensions);
       rest = rest.subarray(header[0].length);
     }
     const bytes = 4 * shape.dimensions;
@@ -47,20 +49,23 @@ export async function readBinary(path: string): Promise<NamedVectors> {
       space = rest.indexOf(' ')
     ) {
       // Some writers end each vector with a line break, and some do not.
-      names.push(rest.toString('utf8', 0, space).replace(/^\n/, ''));
-      rows.push(new Float32Array(Uint8Array.from(rest.subarray(space + 1, space + 1 + bytes)).buffer));
+      const name = rest.toString('utf8', 0, space).replace(/^\n/, '');
+      count++;
+      if (isWanted?.(name) !== false)
+        collector?.add(
+          name,
+          new Float32Array(new Uint8Array(rest.subarray(space + 1, space + 1 + bytes)).buffer),
+        );
       rest = rest.subarray(space + 1 + bytes);
     }
     if (rest.length > MAX_LINE_LENGTH) break;
   }
-  if (!shape)
+  if (!shape || !collector)
     throw InputError.at(path, 1, "expected word2vec's first line: the counts of words and dimensions.");
-  if (names.length !== shape.rows || rest.toString().trim() !== '') {
+  if (count !== shape.rows || rest.toString().trim() !== '') {
     throw new InputError(
-      `${path}: expected ${shape.rows} binary vectors, found ${names.length}. The file is cut short, or is not word2vec's binary format.`,
+      `${path}: expected ${shape.rows} binary vectors, found ${count}. The file is cut short, or is not word2vec's binary format.`,
     );
   }
-  const vectors = zeroVectors(rows.length, shape.dimensions);
-  rows.forEach((values, row) => rowOf(vectors, row).set(values));
-  return { names, vectors };
+  return collector.build();
 }

@@ -1,6 +1,7 @@
 import { Random, rowOf, unitRows } from '@newsloom/core';
-import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { distancesFrom, neighbourAgreement, sampleRows } from '../../../tools/quality';
 import { abortingAt, eventLoopTurns, fileWith } from '../../../tools/test-support';
@@ -193,4 +194,48 @@ describe('word files', () => {
       'cannot be written',
     );
   });
+});
+
+test.each(['words.bin.gz', 'words.txt.gz'])('%s is gzipped', async (name) => {
+  const [path, words] = [
+    fileWith(name),
+    new WordVectors(
+      ['up', 'down'],
+      [
+        [1, 2],
+        [3, 4],
+      ],
+    ),
+  ];
+  await words.write(path);
+  expect([
+    gunzipSync(readFileSync(path)).toString('latin1', 0, 6),
+    (await WordVectors.read(path)).vectors,
+  ]).toEqual(['2 2\nup', words.vectors]);
+});
+
+test('a faulty line of a word file is skipped and named, where that is asked for', async () => {
+  const path = fileWith('words.txt', 'up 1 2\nlame 1\ndown 3 4\nleft 5 6');
+  await expect(WordVectors.read(path)).rejects.toThrow('words.txt:2');
+  const notes = [];
+  const { names } = await WordVectors.read(path, 'glove', {
+    isWanted: (name) => name.length !== 4 || name === 'down',
+    onSkip: (note) => notes.push(note),
+  });
+  expect([names, notes]).toEqual([['up', 'down'], [expect.stringMatching(/words.txt:2: .* skipped/)]]);
+});
+
+test('a word file far larger than the heap is read', () => {
+  const path = fileWith('glove.txt');
+  const numbers = ' 0.123456789012345678'.repeat(100);
+  for (let first = 0; first < 80_000; first += 1000)
+    appendFileSync(
+      path,
+      Array.from({ length: 1000 }, (_, at) => `a-rather-long-word-${first + at}${numbers}\n`).join(''),
+    );
+  const code = `import { WordVectors } from '@newsloom/doc2vec'; console.log(String((await WordVectors.read(process.argv[1])).names.length));`;
+  const words = ['--max-old-space-size=64', '--input-type=module', '-e', code, path];
+  expect(execFileSync(process.execPath, words, { cwd: import.meta.dirname, encoding: 'utf8' })).toBe(
+    '80000\n',
+  );
 });

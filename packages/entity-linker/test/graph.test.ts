@@ -24,6 +24,8 @@ const DUMP = `
 <wd:Q5> <wdt:P279> <wd:Q7> .
 <wd:Q5> <wdt:P1> <wd:Q1> .
 <wd:Q2> <wdt:P31> <wd:Q5> .
+<wd:Q50> <http://www.w3.org/2002/07/owl#sameAs> <wd:Q1> .
+<wd:Q51> <http://www.w3.org/2002/07/owl#sameAs> <wd:Q2> .
 <wd:P31> <rdfs:label> "instance of"@en .
 `
   .replaceAll('wd:', 'http://www.wikidata.org/entity/')
@@ -141,5 +143,21 @@ test('a refusal or a redirect ends it at once, and odd options never reach a req
     );
     expect(() => sparqlSource(url, { contact: 'a\r\nX: y' })).toThrow('plain ASCII');
     expect(requests).toHaveLength(1);
+  }
+});
+
+test('an entity that Wikidata has redirected keeps its id, and gets the triples and names of its target', async () => {
+  const seeds = ['Q50', 'Q2', 'Q51'];
+  const { url } = await serve();
+  for (const source of [dumpSource(fileWith('dump.nt', DUMP)), sparqlSource(url)]) {
+    const folder = folderWith();
+    const { unknown } = await buildGraph(seeds, source, folder);
+    const [triples, labels] = filesIn(folder);
+    expect([unknown, triples, labels.match(/^Q5\d.*/gm).slice(0, 1), /^Q1\t/m.test(labels)]).toEqual([
+      0,
+      'Q2\tP31\tQ5\nQ5\tP1\tQ50\nQ5\tP279\tQ7\nQ50\tP31\tQ5\nQ51\tP31\tQ5\n',
+      ['Q50\tZürich "One"'],
+      false,
+    ]);
   }
 });

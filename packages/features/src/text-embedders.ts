@@ -21,6 +21,8 @@ export interface TextInputs {
   /** The articles that may be learned from. */
   fittable: Int32Array;
   controls: Controls;
+  /** Takes what the user should hear of. */
+  notes?: string[];
 }
 
 export interface TextVectors {
@@ -103,9 +105,9 @@ export const TEXT_EMBEDDERS: Record<string, TextEmbedder> = {
   'mean-words': {
     summary: "The mean of the title's word vectors, from word2vec or from the file at path",
     options: z.object({ ...learned, path: z.string().optional() }),
-    async build({ articles, fittable, controls }, { path, ...options }) {
+    async build({ articles, fittable, controls, notes }, { path, ...options }) {
       const words = path
-        ? await readWords(path, articles)
+        ? await readWords(path, articles, (note) => notes?.push(note))
         : await word2vec(
             Array.from(fittable, (article) => articles.titles[article]),
             { ...options, ...controls },

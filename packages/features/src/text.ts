@@ -51,7 +51,12 @@ export function embedText(job: FeatureJob, embedder: Embedder): Promise<Embedded
     [embedder],
     [articles.titles, articles.categories, articles.categoryNames, fittable],
     async () => {
-      const { titles, words, model } = await embedder.build({ articles, fittable, controls: job.controls });
+      const { titles, words, model } = await embedder.build({
+        articles,
+        fittable,
+        controls: job.controls,
+        notes: job.notes,
+      });
       return {
         titles: unitTitles(embedder, titles, articles),
         words: words && { names: words.names, vectors: toVectors(words.vectors, 'Word vectors') },

@@ -37,7 +37,8 @@ function standardise(vectors: Vectors, occurrences: Int32Array, centre: boolean)
 
 async function initialWords(job: FeatureJob): Promise<NamedVectors> {
   const { settings, seed } = job.spec;
-  if (settings.words.path !== undefined) return readWords(settings.words.path, job.data.catalogue.articles);
+  if (settings.words.path !== undefined)
+    return readWords(settings.words.path, job.data.catalogue.articles, (note) => job.notes.push(note));
   // For a text embedder that gives no word vectors.
   const wordEmbedder = chooseKind(
     TEXT_EMBEDDERS,

@@ -15,13 +15,20 @@ export function checkFits(job: string, bytes: number, setting: string): void {
     );
 }
 
+function reserveMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  } catch (cause) {
+    throw new InputError(
+      'WebAssembly could not reserve its address space, which is about 10 GB for each job and is not memory in use. Lift the limit on virtual memory (ulimit -v), and limit real memory with a cgroup instead.',
+      { cause },
+    );
+  }
+}
+
 /** A first-fit allocator that joins neighbouring gaps, on one shared WebAssembly memory. */
 export class Heap {
-  readonly memory: WebAssembly.Memory = new WebAssembly.Memory({
-    initial: 1,
-    maximum: MAX_PAGES,
-    shared: true,
-  });
+  readonly memory: WebAssembly.Memory = reserveMemory();
   /** Memory from here up has never been handed out, so it is still zero. The first page holds the kernels' constants. */
   untouched: number = PAGE_BYTES;
   bytesInUse: number = 0;

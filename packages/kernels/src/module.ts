@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import { BINARIES, BUILD_ID } from './generated/kernels';
+import { BINARIES } from './generated/kernels';
 
 export type Variant = keyof typeof BINARIES;
 export type KernelExports = Record<string, (...values: number[]) => void>;
@@ -19,11 +19,6 @@ export function kernelModule(): NonNullable<typeof chosen> {
   chosen ??= compile('fused') ?? compile('plain');
   if (!chosen) throw new Error('newsloom needs WebAssembly SIMD and threads, which this runtime lacks.');
   return chosen;
-}
-
-/** Names the exact arithmetic in use. Variants round differently, so caches key on this. */
-export function kernelIdentity(): string {
-  return `${kernelModule().variant}-${BUILD_ID}`;
 }
 
 /** Sets V8's flags and takes the fastest variant that passes `isRight`; does nothing once a kernel has run. */

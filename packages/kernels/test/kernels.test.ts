@@ -1,5 +1,5 @@
 import { dot, Random, range, rowOf, selectRows, topIndices, toVectors } from '@newsloom/core';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { CosineIndex, enableFastMath, multiply, ProductIndex, Workspace } from '../src';
 
@@ -118,4 +118,25 @@ test.each([
   expect(
     execFileSync(process.execPath, words, { cwd: import.meta.dirname, encoding: 'utf8' }).trim(),
   ).toMatch(variant);
+});
+
+test("the kernels' identity says whether a product is rounded before it is added", () => {
+  const code = `import { kernelIdentity } from '@newsloom/kernels'; console.log(kernelIdentity());`;
+  const identityWith = (...flags) =>
+    execFileSync(process.execPath, [...flags, '--input-type=module', '-e', code], {
+      cwd: import.meta.dirname,
+      encoding: 'utf8',
+    });
+  expect(identityWith()).toMatch(/^fused-(no)?fma-/);
+  if (process.arch === 'x64') expect(identityWith('--no-enable-fma3')).toMatch(/^fused-nofma-/);
+});
+
+test.skipIf(process.platform !== 'linux')('a limit on virtual memory is named as the cause', () => {
+  const code = `import { Workspace } from '@newsloom/kernels'; new Workspace(1).floats(1);`;
+  const { stderr } = spawnSync(
+    'bash',
+    ['-c', 'ulimit -v 3000000; exec "$0" --input-type=module -e "$1"', process.execPath, code],
+    { cwd: import.meta.dirname, encoding: 'utf8' },
+  );
+  expect(stderr).toMatch(/InputError: WebAssembly could not reserve.*ulimit -v/);
 });

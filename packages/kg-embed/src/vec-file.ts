@@ -1,4 +1,4 @@
-import { readVectorText, vectorLines, writeAtomically, type NamedVectors } from '@newsloom/core';
+import { packedFor, readVectorText, vectorLines, writeAtomically, type NamedVectors } from '@newsloom/core';
 
 /** Reads MIND's `.vec` format: a name and its values on each line, separated by tabs. */
 export function readVec(path: string): Promise<NamedVectors> {
@@ -6,5 +6,5 @@ export function readVec(path: string): Promise<NamedVectors> {
 }
 
 export function writeVec(path: string, vectors: NamedVectors): Promise<void> {
-  return writeAtomically(path, vectorLines(vectors, '\t'));
+  return writeAtomically(path, packedFor(path, vectorLines(vectors, '\t')));
 }

@@ -11,15 +11,18 @@ import {
   listLine,
   recordOf,
   streamRequests,
+  zipFile,
   type ArticleRecord,
   type ReadOptions,
   type RequestBatch,
 } from '@newsloom/datasets';
 import { rankCandidates } from '@newsloom/metrics';
 import { checkTimes } from '@newsloom/models';
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
 import type { State } from './state';
 
-/** Writes a MIND submission for the last log of a data set, and gives its number of impressions. */
+/** Writes a MIND submission for the last log of a data set, zipped if the name says so, and gives its number of impressions. */
 export async function writePredictions(
   { model, catalogue: known, readers, info }: State,
   setArticles: (records: ArticleRecord[]) => Promise<void>,
@@ -65,8 +68,14 @@ export async function writePredictions(
     return ids.map((_, index) => `${listLine(requests, ranks, index)}\n`).join('');
   };
 
-  await writeAtomically(paths.out, (write) =>
-    streamRequests(paths.data, options, addArticles, async (batch) => write(await linesFor(batch))),
-  );
+  const isZip = /\.zip$/i.test(paths.out);
+  const text = isZip ? `${paths.out}.${randomUUID()}.tmp` : paths.out;
+  let name = '';
+  await writeAtomically(text, async (write) => {
+    name = await streamRequests(paths.data, options, addArticles, async (batch) =>
+      write(await linesFor(batch)),
+    );
+  });
+  if (isZip) await zipFile(paths.out, text, name).finally(() => rm(text));
   return count;
 }

@@ -5,12 +5,18 @@ import { DEFAULT_EXPLORATION } from './pipeline/pipeline';
 
 const MAX = { top: 1000, id: 256, title: 2000, abstract: 20_000, entities: 100, categories: 100 };
 
-const unicode = z.string().regex(/^[^\0\p{Cs}]*$/u, 'Expected text without NUL or half a surrogate pair');
+// Checks, not patterns: those go into OpenAPI, and other languages read them differently.
+const unicode = z
+  .string()
+  .refine(
+    (text) => text.isWellFormed() && !text.includes('\0'),
+    'Expected text without NUL or half a surrogate pair',
+  );
 /** Files lose the spaces around an id, so it may have none. */
 export const idSchema = unicode
   .min(1)
   .max(MAX.id)
-  .regex(/^(\S|\S[^]*\S)$/, 'Expected no space at either end');
+  .refine((id) => id === id.trim(), 'Expected no space at either end');
 
 /** A Date, ISO 8601, or epoch seconds or milliseconds. */
 export const timeSchema = z.union([z.string().max(64), z.number(), z.date()]).transform((value, context) => {

@@ -1,10 +1,12 @@
 import { listAt, loadArtifact, saveArtifact, toArrays, toLists } from '@newsloom/core';
 import { generateNewsroom, readDataset, readSubmission, recordOf, writeMind } from '@newsloom/datasets';
 import * as tf from '@tensorflow/tfjs-core';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { TextWriter, Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fileWith, folderWith } from '../../../tools/test-support';
+import { parquetOf } from '../../datasets/test/support';
 import { isPreset, RANKERS } from '@newsloom/models';
 import { listChoices, TrainedModel } from '../src';
 
@@ -248,6 +250,43 @@ test('predict streams a submission for an unlabelled log with new articles, in t
     const ranked = idsOf(await model.rank({ history: clicks, candidates }));
     expect([...scores.subarray(6 * at, 6 * at + 6)]).toEqual(candidates.map((id) => -1 - ranked.indexOf(id)));
   }
+});
+
+test.each([
+  ['MIND', 'prediction.txt'],
+  ['EB-NeRD', 'predictions.txt'],
+])("predict zips a submission under the name that %s's leaderboard expects", async (format, name) => {
+  const [model, folder, out] = [await train('tf-idf'), folderWith(), folderWith()];
+  const count = format === 'MIND' ? 300 : 9000;
+  const rowAt = (at) => ({
+    impression_id: at + 1,
+    user_id: 1,
+    impression_time: new Date(1.7e12),
+    article_ids_inview: [ids[at % 7], ids[9]],
+  });
+  const ebnerd = {
+    'articles.parquet': parquetOf(
+      [ids[9], ...ids.slice(0, 7)].map((id) => ({ id, title: titles[ids.indexOf(id)] })),
+    ),
+    'test/history.parquet': parquetOf([{ user_id: 1, article_id_fixed: [ids[9]] }]),
+    'test/behaviors.parquet': parquetOf(Array.from({ length: count }, (_, at) => rowAt(at))),
+  };
+  await writeMind(folder, data);
+  const from = format === 'MIND' ? folder : folderWith(ebnerd);
+  for (const file of ['plain.txt', 'packed.zip'])
+    expect(await model.predict(from, join(out, file))).toBe(count);
+  const entries = await new ZipReader(
+    new Uint8ArrayReader(new Uint8Array(readFileSync(join(out, 'packed.zip')))),
+    { useWebWorkers: false },
+  ).getEntries();
+  const text = readFileSync(join(out, 'plain.txt'), 'utf8');
+  expect([
+    entries.map(({ filename }) => filename),
+    await entries[0].getData(new TextWriter()),
+    readdirSync(out).length,
+  ]).toEqual([[name], text, 2]);
+  if (format !== 'MIND')
+    expect(text).toBe(Array.from({ length: count }, (_, at) => `${at + 1} [2,1]\n`).join(''));
 });
 
 test('a damaged or newer file gets a clear error, and a part of your own must be passed in', async () => {

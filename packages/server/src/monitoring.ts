@@ -26,7 +26,7 @@ export function monitor(app: FastifyInstance, model: TrainedModel): Counter<'typ
     );
     done();
   });
-  app.get('/metrics', { schema: { summary: "Prometheus's metrics" } }, (_, reply) => {
+  app.get('/metrics', { schema: { summary: "Prometheus's metrics", operationId: 'metrics' } }, (_, reply) => {
     articles.set(model.articleCount);
     reply.type(register.contentType);
     return register.metrics();

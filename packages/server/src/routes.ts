@@ -13,10 +13,16 @@ import type { Service } from './service';
 
 const MAX_IN_BATCH = 64;
 const PIECE_LENGTH = 2 ** 16;
+/** The names of a generated client's methods, where they are not the routes'. */
+const OPERATIONS: Record<string, string | undefined> = { articles: 'addArticles', events: 'recordEvents' };
 const params = z.object({ id: idSchema });
 
 function described(summary: string, reply: z.ZodType): FastifySchema {
   return { summary, response: { 200: reply, '4xx': REPLIES.error, 503: REPLIES.error } };
+}
+
+function exported(summary: string, operationId: string): FastifySchema {
+  return { summary, operationId, produces: ['application/x-ndjson'], response: { 200: z.string() } };
 }
 
 /** Other requests are answered between the pieces. */
@@ -45,7 +51,11 @@ export function addRoutes(app: FastifyInstance, service: Service): void {
     schema: FastifySchema,
     answer: (body: z.output<(typeof BODIES)[Name]>) => Promise<object>,
   ): unknown =>
-    app.post(`/${name}`, { schema: { ...schema, body: BODIES[name] } }, ({ body }) => answer(body as never));
+    app.post(
+      `/${name}`,
+      { schema: { ...schema, operationId: OPERATIONS[name] ?? name, body: BODIES[name] } },
+      ({ body }) => answer(body as never),
+    );
   const now = <Query extends { at?: Date }>(query: Query): Query => ({
     ...query,
     at: query.at ?? new Date(),
@@ -99,7 +109,13 @@ export function addRoutes(app: FastifyInstance, service: Service): void {
   type ById = { Params: { id: string } };
   app.delete<ById>(
     '/articles/:id',
-    { schema: { ...described('Stop recommending and ranking an article', REPLIES.done), params } },
+    {
+      schema: {
+        ...described('Stop recommending and ranking an article', REPLIES.done),
+        operationId: 'removeArticle',
+        params,
+      },
+    },
     async ({ params: { id } }, reply) => {
       if (!model.hasArticle(id))
         return reply.code(404).send({ error: `id: no article has the id ${quote(id)}.` });
@@ -109,7 +125,13 @@ export function addRoutes(app: FastifyInstance, service: Service): void {
   );
   app.delete<ById>(
     '/readers/:id',
-    { schema: { ...described("Erase a reader's events and history", REPLIES.done), params } },
+    {
+      schema: {
+        ...described("Erase a reader's events and history", REPLIES.done),
+        operationId: 'eraseReader',
+        params,
+      },
+    },
     async ({ params: { id } }) => {
       await service.eraseReader(id);
       return {};
@@ -117,17 +139,22 @@ export function addRoutes(app: FastifyInstance, service: Service): void {
   );
   app.get(
     '/export/events.jsonl',
-    { schema: { summary: 'The events and histories, as bench and train read them' } },
+    { schema: exported('The events and histories, as bench and train read them', 'exportEvents') },
     (_, reply) => sendLines(reply, eventLines(model, store)),
   );
   app.get(
     '/export/articles.jsonl',
-    { schema: { summary: 'The articles, as bench and train read them' } },
+    { schema: exported('The articles, as bench and train read them', 'exportArticles') },
     (_, reply) => sendLines(reply, [model.articleLines()]),
   );
   app.get(
     '/health',
-    { schema: described('Whether the service is up, and can take changes', REPLIES.health) },
+    {
+      schema: {
+        ...described('Whether the service is up, and can take changes', REPLIES.health),
+        operationId: 'health',
+      },
+    },
     async (_, reply) => {
       const error = await service.problem();
       return error ? reply.code(503).send({ status: 'failing', error }) : { status: 'ok' };

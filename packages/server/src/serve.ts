@@ -70,6 +70,13 @@ async function createApp(service: Service, apiKey: string | undefined): Promise<
   const refusalOf = gate(apiKey);
   app.addHook('onRequest', (request, reply, done) => {
     const refusal = refusalOf(request);
+    // Many clients name a content type on every request, also without a body.
+    if (
+      request.method === 'DELETE' &&
+      !request.headers['transfer-encoding'] &&
+      !Number(request.headers['content-length'])
+    )
+      delete request.raw.headers['content-type'];
     reply.headers({ 'x-content-type-options': 'nosniff', 'cache-control': 'no-store' });
     if (!refusal) return done();
     if (refusal.status === 401) reply.header('www-authenticate', 'Bearer');

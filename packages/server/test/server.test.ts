@@ -275,3 +275,21 @@ test.skipIf(lacksBrowser)("another site's page cannot record an event", async ()
     );
   expect((await call('GET', '/export/events.jsonl')).text).not.toContain('"ann"');
 });
+
+test('the OpenAPI document suits other languages: each operation has a name, and no pattern is JavaScript’s', async () => {
+  const { paths, text } = await (await start({ name: 'trending' })).call('GET', '/openapi.json');
+  const names = Object.values(paths).flatMap((methods) =>
+    Object.values(methods).map(({ operationId }) => operationId),
+  );
+  expect([new Set(names).size, names.includes(undefined), text.includes('"pattern"')]).toEqual([
+    12,
+    false,
+    false,
+  ]);
+});
+
+test('a DELETE may name a content type without having a body', async () => {
+  const { call } = await start({ name: 'trending' });
+  for (const path of [`/articles/${ids[0]}`, '/readers/ann'])
+    expect((await call('DELETE', path, undefined, { 'content-type': 'application/json' })).code).toBe(200);
+});

@@ -8,7 +8,11 @@ export interface PredictOptions extends FromOptions {
 }
 
 export async function predict(options: PredictOptions): Promise<void> {
-  await prepareFile(options.out, /^\S+ \[[1-9]\d*(,[1-9]\d*)*\]/, 'a submission');
+  await prepareFile(
+    options.out,
+    /^(\S+ \[[1-9]\d*(,[1-9]\d*)*\]|PK[^]{10,28}predictions?\.txt)/,
+    'a submission',
+  );
   const { model, config } = await loadModel(options);
   const count = await model.predict(options.data, options.out, {
     ...config.data,

@@ -49,7 +49,8 @@ function mapPage(
 }
 
 export async function topics(options: TopicsOptions): Promise<void> {
-  const { ids, titles } = await readTitles(options.data, options);
+  const { ids, titles, notes = [] } = await readTitles(options.data, options);
+  for (const note of notes) progress.say(note);
   const folder = await prepareFolder(options.out);
   const analysis = await analyse({ ids, titles }, options, {
     seed: options.seed,

@@ -1,6 +1,5 @@
-import { GraphBuilder, wikidataId, type IdIndex } from '@newsloom/core';
+import { detached, GraphBuilder, wikidataId, type IdIndex } from '@newsloom/core';
 import { unescape } from 'node:querystring';
-import { detached } from '../fields';
 
 interface Term {
   termType: string;
@@ -12,6 +11,7 @@ export type Quad = Record<'subject' | 'predicate' | 'object', Term>;
 
 const LABEL = /(^|[#/])(label|prefLabel|name)$/;
 const ALIAS = /(^|[#/])(altLabel|alternateName|hiddenLabel)$/;
+const SKOS_XL = /^http:\/\/www\.w3\.org\/2008\/05\/skos-xl#/;
 const IRI = /^(https?:\/\/|urn:)\S+$/;
 /** A Wikidata dump also has statement nodes, references and site links. */
 const WIKIDATA_EXTRA = /^https?:\/\/(www\.wikidata\.org|wikiba\.se)\//;
@@ -22,6 +22,8 @@ export class KnowledgeBuilder {
   private readonly names: Map<string, string[]> = new Map();
   /** Used for what has no name in the chosen language. */
   private readonly otherNames: Map<string, string[]> = new Map();
+  /** In SKOS-XL, a concept links to a node that has the text. By node: those links, and the text. */
+  private readonly labelNodes: Map<string, { links: Quad[]; text?: Term }> = new Map();
   private usesLocalNames?: boolean;
 
   constructor(
@@ -40,6 +42,8 @@ export class KnowledgeBuilder {
 
   /** `hasPlainLinks` where nothing marks a text that is an IRI as a link. */
   addQuad({ subject, predicate, object }: Quad, hasPlainLinks: boolean = false): void {
+    if (SKOS_XL.test(predicate.value) || SKOS_XL.test(object.value))
+      return this.addLabelPart({ subject, predicate, object });
     const isLabel = LABEL.test(predicate.value);
     if (object.termType === 'Literal' && (isLabel || ALIAS.test(predicate.value))) {
       const language = object.language?.toLowerCase() ?? '';
@@ -67,6 +71,20 @@ export class KnowledgeBuilder {
   labels(): Map<string, string[]> | undefined {
     const all = new Map([...this.otherNames, ...this.names]);
     return all.size > 0 ? all : undefined;
+  }
+
+  /** The links and the text may come in any order. */
+  private addLabelPart(quad: Quad): void {
+    const name = quad.predicate.value.replace(SKOS_XL, '');
+    const isText = name === 'literalForm';
+    if (!isText && !LABEL.test(name) && !ALIAS.test(name)) return;
+    const node = this.labelNodes.getOrInsertComputed(quad[isText ? 'subject' : 'object'].value, () => ({
+      links: [],
+    }));
+    if (isText) node.text = quad.object;
+    else node.links.push({ ...quad, predicate: { termType: 'NamedNode', value: name } });
+    const { links, text } = node;
+    if (text) for (const link of links.splice(0)) this.addQuad({ ...link, object: text });
   }
 
   /** Where the articles name entities by plain ids, an IRI's last part is its id. */

@@ -15,6 +15,9 @@ const LOCAL_CONTEXT = {
   label: 'http://www.w3.org/2000/01/rdf-schema#label',
 };
 
+/** Comments may follow an XML file's last tag. */
+const END_LENGTH = 4096;
+
 async function parseWith(
   path: string,
   text: AsyncIterable<string>,
@@ -72,4 +75,23 @@ export async function readJsonLd(path: string, { knowledge, notes }: Reading): P
     notes.push(
       `${path} names the context ${remote}, which is not fetched. Its keys are taken as relations, and texts that are IRIs as entities.`,
     );
+}
+
+export async function readRdfXml(path: string, { knowledge }: Reading): Promise<void> {
+  const { RdfXmlParser } = await import('rdfxml-streaming-parser');
+  let [root, end]: [string | undefined, string] = [undefined, ''];
+  async function* text(): AsyncGenerator<string> {
+    for await (const piece of readText(path)) {
+      root ??= /<([A-Za-z_][\w.:-]*)/.exec(piece.replace(/<!--[^]*?-->/g, ''))?.[1];
+      end = (end + piece).slice(-END_LENGTH);
+      yield piece;
+    }
+  }
+  const parser = new RdfXmlParser({ baseIRI: 'http://local.invalid/' });
+  await parseWith(path, text(), parser as unknown as NodeJS.ReadWriteStream, (quad) =>
+    knowledge.addQuad(quad),
+  );
+  // The parser does not notice this.
+  if (!end.includes(`</${root}`))
+    throw new InputError(`${path}: the file is cut short, since it does not end with </${root}>.`);
 }

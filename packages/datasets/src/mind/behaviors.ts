@@ -1,5 +1,4 @@
-import { InputError, quote, type Impressions } from '@newsloom/core';
-import { detached } from '../fields';
+import { detached, InputError, quote, type Impressions } from '@newsloom/core';
 import { ImpressionsBuilder } from '../impressions-builder';
 import type { Reading } from '../reading';
 import { TimeColumn } from '../times';

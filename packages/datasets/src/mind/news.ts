@@ -1,6 +1,7 @@
 import { InputError, quote } from '@newsloom/core';
 import type { ArticlesBuilder } from '../articles-builder';
 import { mentionsIn } from '../mentions';
+import { withoutMarkup } from '../tables/values';
 import { readRecords, type RecordFormat } from './records';
 
 const NEWS: RecordFormat = {
@@ -27,8 +28,8 @@ export async function readNews(path: string, articles: ArticlesBuilder): Promise
     const isKnown = articles.titleOf(id) !== undefined;
     const record = {
       id,
-      title,
-      abstract,
+      title: withoutMarkup(title),
+      abstract: withoutMarkup(abstract),
       category,
       subcategory,
       entities: isKnown ? [] : mentionsIn(entities),

@@ -61,9 +61,13 @@ function mindId(id: string): string {
   return id.replace(/\s/g, encodeURIComponent);
 }
 
-export function writeNews(path: string, catalogue: Catalogue): Promise<void> {
+export function writeNews(
+  path: string,
+  catalogue: Catalogue,
+  count: number = catalogue.articles.describedCount,
+): Promise<void> {
   const { articles } = catalogue;
-  return writeLines(path, articles.describedCount, (article) => {
+  return writeLines(path, count, (article) => {
     const entities = JSON.stringify(
       mentionsOf(catalogue, article).map(({ id, surfaceForms }) => ({
         WikidataId: id,
@@ -132,7 +136,8 @@ export async function writeMind(folder: string, dataset: Dataset): Promise<void>
   for (const [index, part] of parts.entries()) {
     // As in the real release, each part stands alone.
     const own = join(folder, PART_FOLDERS[parts.length - 1][index]);
-    await writeNews(join(own, 'news.tsv'), catalogue);
+    // Other programs expect a row for every id in the log, also where nothing describes it.
+    await writeNews(join(own, 'news.tsv'), catalogue, catalogue.articles.ids.length);
     await writeBehaviors(join(own, 'behaviors.tsv'), part, dataset);
     if (catalogue.entityVectors?.data.some(Boolean))
       await writeEntityVectors(

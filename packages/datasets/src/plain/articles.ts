@@ -5,12 +5,11 @@ import { readNews } from '../mind/news';
 import type { Reading } from '../reading';
 import { Columns } from '../tables/columns';
 import { firstLines } from '../tables/delimited';
-import { readTable, tableNamed } from '../tables/read';
-import { idOf, listIn, optionalText, textOf } from '../tables/values';
-import { TimeColumn } from '../times';
+import { readTable } from '../tables/read';
+import { Table } from '../tables/table';
+import { idOf, listIn, textOf, withoutMarkup } from '../tables/values';
+import { momentOf, TimeColumn } from '../times';
 import { ARTICLE_COLUMNS } from './columns';
-
-export const ARTICLES_FILE = tableNamed('articles?|items');
 
 /** MIND's news.tsv has no header. */
 export async function isMindNews(path: string): Promise<boolean> {
@@ -23,36 +22,52 @@ export async function isMindNews(path: string): Promise<boolean> {
 /** Of a list of sections, the first. */
 function sectionOf(value: unknown, what: string): string {
   const isList = Array.isArray(value) || (typeof value === 'string' && /^\[['"\d\]]/.test(value));
-  return optionalText(isList ? listIn(value, what)[0] : value, what);
+  return withoutMarkup(textOf(isList ? listIn(value, what)[0] : value, what));
 }
 
-export async function readArticles(
-  path: string,
-  { articles, options }: Reading,
-  read = readTable,
-): Promise<void> {
-  if (await isMindNews(path)) return readNews(path, articles);
+export async function readArticles(paths: string[], reading: Reading, read = readTable): Promise<void> {
+  const { articles, options } = reading;
   const columns = new Columns(
     ARTICLE_COLUMNS,
-    options.articles ?? {},
+    options.articles,
     (role) => `Name it as data.articles.${role} in a config file.`,
   );
   const published = new TimeColumn({ dateOrder: options.dateOrder, hasGaps: true });
   const records: ArticleRecord[] = [];
-  await read(path, columns, (row, line) => {
-    published.add(optionalText(row.published, 'publication time'), line);
-    records.push({
-      id: idOf(row.id, 'article id'),
-      title: textOf(row.title, 'title'),
-      abstract: optionalText(row.abstract, 'abstract'),
-      category: sectionOf(row.category, 'category'),
-      subcategory: sectionOf(row.subcategory, 'subcategory'),
-      entities: mentionsIn(row.entities),
-      removed: /^(1|true|yes)$/i.test(optionalText(row.removed, 'removed')),
+  const tables: Table<keyof typeof ARTICLE_COLUMNS>[] = [];
+  for (const path of paths) {
+    if (await isMindNews(path)) {
+      await readNews(path, articles);
+      continue;
+    }
+    const table = new Table(path, columns, (row, line) => {
+      published.add(
+        momentOf(
+          textOf(row.published, 'publication time'),
+          textOf(row.date, 'date'),
+          textOf(row.time, 'time'),
+        ),
+        line,
+        path,
+      );
+      records.push({
+        id: idOf(row.id, 'article id'),
+        title: withoutMarkup(textOf(row.title, 'title')),
+        abstract: withoutMarkup(textOf(row.abstract, 'abstract')),
+        category: sectionOf(row.category, 'category'),
+        subcategory: sectionOf(row.subcategory, 'subcategory'),
+        entities: mentionsIn(row.entities),
+        removed: /^(1|true|t|yes)$/i.test(textOf(row.removed, 'removed')),
+      });
     });
-  });
+    await read(table);
+    tables.push(table);
+  }
+  reading.addTables('articles', tables);
   if (records.length > 0 && !records.some(({ title }) => title))
-    throw new InputError(`${path}: every title is empty.`);
+    throw new InputError(`${paths[0]}: every title is empty.`);
   // Only the whole column can tell how its dates are spelled.
-  published.build(path).forEach((publishedAt, row) => articles.describe({ ...records[row], publishedAt }));
+  published
+    .build(paths[0])
+    .forEach((publishedAt, row) => articles.describe({ ...records[row], publishedAt }));
 }

@@ -18,7 +18,7 @@ export const ARTICLE_COLUMNS = {
     required: true,
   },
   title: {
-    names: ['title', 'headline', 'article_title', 'news_title', 'headline_text', 'text'],
+    names: ['title', 'headline', 'article_title', 'news_title', 'headline_text', 'heading', 'text'],
     required: true,
   },
   abstract: { names: ['abstract', 'summary', 'subtitle', 'description', 'standfirst', 'teaser', 'lead'] },
@@ -43,7 +43,13 @@ export const ARTICLE_COLUMNS = {
       'timestamp',
     ],
   },
-  entities: { names: ['entities', 'title_entities', 'entity_ids', 'wikidata_ids', 'ner_clusters'] },
+  /** Where the day and the time of day are two columns. */
+  date: { pattern: /^(pub(lish(ed)?|lication)?)?(date|day)$/ },
+  time: { pattern: /^(pub(lish(ed)?|lication)?)?time(ofday)?$/ },
+  entities: {
+    names: ['entities', 'title_entities', 'entity_ids', 'wikidata_ids', 'ner_clusters'],
+    isList: true,
+  },
   removed: { names: ['removed'] },
 } satisfies Record<string, Column>;
 
@@ -93,10 +99,10 @@ export const EVENT_COLUMNS = {
       'ts',
       'date',
     ],
-    required: true,
+    isTelling: true,
   },
   /** Where the day and the time of day are two columns. */
-  date: { names: ['date', 'day', 'event_date'] },
+  date: { names: ['date', 'day', 'event_date', 'click_date', 'impression_date'] },
   impression: { names: ['impression_id', 'impression', 'slate_id', 'request_id'] },
   clicked: {
     names: [
@@ -112,7 +118,11 @@ export const EVENT_COLUMNS = {
       'action',
       'type',
     ],
+    pattern: /^(is|has|was|did|got|user)?click(ed)?(flag|yn|ind|indicator|bool|label)?$/,
+    isTelling: true,
   },
   reaction: { names: ['reaction', 'feedback', 'like', 'liked', 'vote'] },
   disliked: { names: ['dislike', 'disliked'] },
 } satisfies Record<string, Column>;
+
+export type EventRole = keyof typeof EVENT_COLUMNS;

@@ -1,5 +1,6 @@
 import { IntBuffer, ListsBuilder, listAt, range, take, type FeedbackLog } from '@newsloom/core';
-import { Kind, type Events } from './events';
+import type { Events } from './events';
+import { Kind } from './kinds';
 import type { Slates } from './slates';
 
 /**

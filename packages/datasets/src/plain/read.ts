@@ -11,12 +11,14 @@ import {
   type ReaderHistories,
 } from '@newsloom/core';
 import { join } from 'node:path';
+import { unreadIn } from '../account';
 import type { Folder } from '../folder';
 import { copyHistories } from '../histories';
-import { readTable, tableNamed } from '../tables/read';
+import { readTable } from '../tables/read';
 import type { Format, Reading } from '../reading';
-import { ARTICLES_FILE, readArticles } from './articles';
-import { EVENTS_FILE, Kind, readEvents, type Events } from './events';
+import { readArticles } from './articles';
+import { readEvents, type Events } from './events';
+import { Kind } from './kinds';
 import { feedbackFrom } from './feedback';
 import { sampledSlates } from './negatives';
 import { shownSlates } from './slates';
@@ -83,8 +85,9 @@ function finalHistories({ articles, times, kinds }: Events, rowsByReader: Lists)
   };
 }
 
-export async function readLog(path: string, reading: Reading, read = readTable): Promise<void> {
-  const { events, reactions } = await readEvents(path, reading, read);
+export async function readLog(paths: string[], reading: Reading, read = readTable): Promise<void> {
+  const [path] = paths;
+  const { events, reactions, hasTimes } = await readEvents(paths, reading, read);
   const { kinds, times } = events;
   if (reactions.values.length > 0) reading.reactions = reactions;
   // At one moment, what was shown comes before what was clicked.
@@ -119,14 +122,16 @@ export async function readLog(path: string, reading: Reading, read = readTable):
     return reading.reactions && earlierArticles(reactions, rows, asked, reading);
   };
   const historyRows = historyRowsOf(events, order);
-  reading.histories = finalHistories(events, byReader(events, historyRows, reading.readers.size));
+  if (hasTimes)
+    reading.histories = finalHistories(events, byReader(events, historyRows, reading.readers.size));
   reading.parts.push({
     ids: [...shown.ids, ...sampled.ids],
     candidates: concatLists([shown.candidates, sampled.candidates]),
     labels: new Uint8Array(Buffer.concat([shown.labels, sampled.labels])),
-    ...asked,
+    readers: asked.readers,
+    times: hasTimes ? asked.times : asked.times.map(() => NaN),
     histories: earlierArticles(events, historyRows, asked, reading),
-    feedback: feedbackFrom(events, shown, slateOfRow),
+    feedback: hasTimes ? feedbackFrom(events, shown, slateOfRow) : undefined,
     liked: reacted(1),
     disliked: reacted(-1),
     ...(hasShown &&
@@ -134,22 +139,20 @@ export async function readLog(path: string, reading: Reading, read = readTable):
   });
 }
 
-/** An articles file and an events file. */
-export function plainFormat(folder: Folder): Format {
-  const [articles, events] = [
-    folder.one(ARTICLES_FILE) ?? folder.one(tableNamed('news')),
-    folder.one(EVENTS_FILE),
-  ];
+/** Files of articles, and files of events. */
+export function plainFormat(folder: Folder, articleFiles: string[], logFiles: string[]): Format {
   const missing = (name: string, job: string): InputError =>
     new InputError(
-      `${join(folder.path, `${name}.csv`)}: no such file, nor one in TSV, JSON Lines or Parquet. It ${job}.`,
+      `${join(folder.path, `${name}.csv`)}: no such file, nor one in TSV, JSON Lines, Parquet or Excel. It ${job}.${unreadIn(folder)}`,
     );
-  if (!articles) throw missing('articles', 'describes the articles that the log names');
+  if (articleFiles.length === 0) throw missing('articles', 'describes the articles that the log names');
   return {
-    articleFiles: [articles],
-    logFiles: events ? [events] : [],
-    readArticles: (reading) => readArticles(articles, reading),
+    articleFiles,
+    logFiles,
+    readArticles: (reading) => readArticles(articleFiles, reading),
     readLogs: (reading) =>
-      events ? readLog(events, reading) : Promise.reject(missing('events', 'holds the click log')),
+      logFiles.length > 0
+        ? readLog(logFiles, reading)
+        : Promise.reject(missing('events', 'holds the click log')),
   };
 }

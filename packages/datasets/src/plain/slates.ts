@@ -1,4 +1,4 @@
-// Mutex rows that say what was shown into impressions.
+// Groups rows that say what was shown into impressions.
 import {
   distinctOf,
   groupByKey,
@@ -8,7 +8,8 @@ import {
   NumberBuffer,
   type Lists,
 } from '@newsloom/core';
-import { Kind, type Events } from './events';
+import type { Events } from './events';
+import { Kind } from './kinds';
 
 /** Impressions before they have histories. */
 export interface Slates {

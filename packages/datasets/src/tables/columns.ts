@@ -2,12 +2,24 @@ import { InputError, quote } from '@newsloom/core';
 
 export interface Column {
   /** The usual names, the likeliest first. Case, spaces, underscores and hyphens do not count. */
-  names: readonly string[];
+  names?: readonly string[];
+  /** Further names, as `fold` gives them. */
+  pattern?: RegExp;
   required?: boolean;
+  /** Without it, the other columns are searched for one that could be it under another name. */
+  isTelling?: boolean;
+  /** A cell holds several values. */
+  isList?: boolean;
 }
 
+/** RecBole writes a column's type after its name. */
+const TYPE = /:(token|float)(_seq)?\s*$/;
+
 export function fold(name: string): string {
-  return name.toLowerCase().replace(/[\s_.-]/g, '');
+  return name
+    .toLowerCase()
+    .replace(TYPE, '')
+    .replace(/[\s_.:-]/g, '');
 }
 
 /** The columns that a table should have, by role, and the names that the user gave them. An empty name ignores a column. */
@@ -16,9 +28,9 @@ export class Columns<Role extends string> {
 
   /** `hint` says how to name a role's column. */
   constructor(
-    private readonly usual: Record<Role, Column>,
-    private readonly given: Partial<Record<Role, string>>,
-    private readonly hint: (role: Role) => string,
+    readonly usual: Record<Role, Column>,
+    readonly given: Partial<Record<Role, string>> = {},
+    readonly hint: (role: Role) => string = () => 'Rename the column.',
   ) {
     this.roles = Object.keys(usual) as Role[];
   }
@@ -27,15 +39,18 @@ export class Columns<Role extends string> {
   placesIn(header: readonly string[]): number[] {
     const folded = header.map(fold);
     const taken = this.roles.flatMap((role) => this.given[role] ?? []).map(fold);
+    const free = folded.map((name) => (taken.includes(name) ? '' : name));
     return this.roles.map((role) => {
-      const givenName = this.given[role];
-      if (givenName === '') return -1;
-      const names =
-        givenName === undefined
-          ? this.usual[role].names.map(fold).filter((name) => !taken.includes(name))
-          : [fold(givenName)];
-      return folded.indexOf(names.find((name) => folded.includes(name)) as string);
+      const [givenName, { names = [], pattern }] = [this.given[role], this.usual[role]];
+      if (givenName !== undefined) return givenName === '' ? -1 : folded.indexOf(fold(givenName));
+      const usual = names.map(fold).find((name) => free.includes(name));
+      return free.findIndex((name) => (usual ? name === usual : name !== '' && pattern?.test(name)));
     });
+  }
+
+  /** How many of the header's names have a role. */
+  countIn(header: readonly string[]): number {
+    return new Set([-1, ...this.placesIn(header)]).size - 1;
   }
 
   /** The roles that a header must have, and lacks. */
@@ -46,40 +61,22 @@ export class Columns<Role extends string> {
     );
   }
 
-  /** Gives the roles that the header has. */
-  check(path: string, header: readonly string[]): Set<Role> {
+  lackOf(role: Role, path: string, header: readonly string[]): InputError {
+    const name = this.given[role] ?? this.usual[role].names?.[0] ?? role;
+    const hint = this.given[role] === undefined ? ` ${this.hint(role)}` : '';
+    return new InputError(
+      `${path}: expected a column named ${quote(name)}, found ${header.slice(0, 20).map(quote).join(', ')}.${hint}`,
+    );
+  }
+
+  check(path: string, header: readonly string[]): void {
     const [missing] = this.missingFrom(header);
-    if (missing !== undefined) {
-      const name = this.given[missing] ?? this.usual[missing].names[0];
-      const hint = this.given[missing] === undefined ? ` ${this.hint(missing)}` : '';
-      throw new InputError(
-        `${path}: expected a column named ${quote(name)}, found ${header.slice(0, 20).map(quote).join(', ')}.${hint}`,
-      );
-    }
-    const places = this.placesIn(header);
-    const twice = places.find(
+    if (missing !== undefined) throw this.lackOf(missing, path, header);
+    const twice = this.placesIn(header).find(
       (place) =>
         place >= 0 && header.some((name, other) => other > place && fold(name) === fold(header[place])),
     );
     if (twice !== undefined)
       throw new InputError(`${path}: two columns are named ${quote(header[twice])}. Rename one.`);
-    return new Set(this.roles.filter((_, index) => places[index] >= 0));
-  }
-
-  /** A role that the table lacks is undefined. */
-  pick(values: readonly unknown[], places: number[]): Row<Role> {
-    const row = {} as Row<Role>;
-    for (let index = 0; index < places.length; index++)
-      row[this.roles[index]] = places[index] < 0 ? undefined : values[places[index]];
-    return row;
   }
 }
-
-export type Row<Role extends string> = Record<Role, unknown>;
-
-/** Calls `onRow` for each row, with its line or else its number, and gives the roles that the table has. */
-export type TableReader = <Role extends string>(
-  path: string,
-  columns: Columns<Role>,
-  onRow: (row: Row<Role>, line: number) => void,
-) => Promise<Set<Role>>;

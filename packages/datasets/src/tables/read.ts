@@ -1,30 +1,29 @@
 import { InputError } from '@newsloom/core';
-import type { TableReader } from './columns';
 import { readDelimited } from './delimited';
+import { readFeed } from './feed';
 import { readJson, readJsonLines } from './json';
 import { readParquet } from './parquet';
+import { readSpreadsheet } from './spreadsheet';
+import type { TableReader } from './table';
 
 const READERS: Record<string, TableReader> = {
-  csv: readDelimited,
-  tsv: readDelimited,
-  txt: readDelimited,
-  jsonl: readJsonLines,
-  ndjson: readJsonLines,
-  json: readJson,
-  parquet: readParquet,
+  ...{ csv: readDelimited, tsv: readDelimited, txt: readDelimited },
+  ...{ jsonl: readJsonLines, ndjson: readJsonLines, json: readJson },
+  ...{ parquet: readParquet, xlsx: readSpreadsheet },
+  ...{ xml: readFeed, rss: readFeed, atom: readFeed },
+  // RecBole's atomic files.
+  ...{ inter: readDelimited, item: readDelimited },
 };
 
-/** Matches the file names that have this stem and a table's extension. */
-export function tableNamed(stem: string): RegExp {
-  return new RegExp(`^(${stem})\\.(${Object.keys(READERS).join('|')})(\\.gz)?$`, 'i');
-}
+/** For a regular expression. */
+export const TABLE_ENDING = `\\.(${Object.keys(READERS).join('|')})(\\.gz)?$`;
 
 /** The file's extension gives its format. */
-export const readTable: TableReader = (path, columns, onRow) => {
-  const extension = /\.(\w+?)(\.gz)?$/i.exec(path)?.[1].toLowerCase() ?? '';
-  if (!Object.hasOwn(READERS, extension))
+export const readTable: TableReader = (table) => {
+  const extension = new RegExp(TABLE_ENDING, 'i').exec(table.path)?.[1].toLowerCase();
+  if (!extension)
     throw new InputError(
-      `${path}: expected a name that ends in ${Object.keys(READERS).join(', ')}, with or without .gz.`,
+      `${table.path}: expected a name that ends in ${Object.keys(READERS).join(', ')}, with or without .gz.`,
     );
-  return READERS[extension](path, columns, onRow);
+  return READERS[extension](table);
 };

@@ -1,11 +1,20 @@
 // A cell as text or as a list, whichever format it came from.
-import { InputError, quote } from '@newsloom/core';
-import { detached } from '../fields';
+import { detached, InputError, quote } from '@newsloom/core';
+import { decodeHTMLStrict } from 'entities';
 
-/** How table tools write an empty cell. */
-const EMPTY = /^(null|nan|nat|none|n\/a|#n\/a|\\N)$/i;
+/** How databases, spreadsheets and analytics tools write that there is no value. */
+const NO_VALUE = /^([(<[]?(null|nil|none|nan|nat|#?n\/?a|undefined|not set)[)>\]]?|\\N|-)$/i;
+const LONGEST_NO_VALUE = 11;
+/** Other text between angle brackets is kept. */
+const TAGS = {
+  inline:
+    /<\/?(a|abbr|b|cite|code|em|font|i|mark|q|s|small|span|strong|sub|sup|u|wbr)(\s[^<>]*=[^<>]*)?\s*\/?>|<!\[CDATA\[|\]\]>/gi,
+  block: /<\/?(blockquote|br|div|figcaption|figure|h[1-6]|hr|img|li|ol|p|ul)(\s[^<>]*=[^<>]*)?\s*\/?>/gi,
+};
 
-export function textOf(value: unknown, what: string): string {
+export const isNoValue = (text: string): boolean => text.length <= LONGEST_NO_VALUE && NO_VALUE.test(text);
+
+function spelled(value: unknown, what: string): string {
   if (typeof value === 'string') return value.trim();
   if (value instanceof Date) {
     if (Number.isNaN(value.getTime())) throw new InputError(`the ${what} is an invalid Date.`);
@@ -16,17 +25,29 @@ export function textOf(value: unknown, what: string): string {
   return value === undefined || value === null || Number.isNaN(value) ? '' : String(value);
 }
 
-export function optionalText(value: unknown, what: string): string {
-  const text = textOf(value, what);
-  return text.length <= 4 && EMPTY.test(text) ? '' : text;
+/** Empty where the cell has no value. */
+export function textOf(value: unknown, what: string): string {
+  const text = spelled(value, what);
+  return isNoValue(text) ? '' : text;
+}
+
+/** Without HTML's tags and character references, which feeds often escape twice. */
+export function withoutMarkup(text: string): string {
+  if (!text.includes('<') && !text.includes('&')) return text;
+  const plain = decodeHTMLStrict(decodeHTMLStrict(text)).replace(TAGS.inline, '').replace(TAGS.block, ' ');
+  return plain === text ? text : plain.replace(/\s+/g, ' ').trim();
 }
 
 export function idOf(value: unknown, what: string): string {
   const id = textOf(value, what);
   if (id === '')
     throw new InputError(`expected ${/^[aeiou]/.test(what) ? 'an' : 'a'} ${what}, but it is empty.`);
-  if (typeof value === 'number' ? Math.abs(value) > Number.MAX_SAFE_INTEGER : /^\d[.,]\d+E\+\d+$/i.test(id))
-    throw new InputError(`the ${what} ${quote(id)} has lost digits. Save that column as text.`);
+  if (
+    typeof value === 'number' ? Math.abs(value) > Number.MAX_SAFE_INTEGER : /^\d([.,]\d+)?E\+\d+$/i.test(id)
+  )
+    throw new InputError(
+      `the ${what} ${quote(id)} has lost digits: a spreadsheet has rounded it. Export the ids again, as text.`,
+    );
   return detached(id);
 }
 
@@ -44,7 +65,7 @@ function parseList(text: string, what: string): unknown[] {
 /** A list, a list in JSON, or text with bars, semicolons or commas between its items. */
 export function listIn(value: unknown, what: string): unknown[] {
   if (Array.isArray(value)) return value.filter((item) => item !== null && item !== undefined);
-  const text = optionalText(value, what);
+  const text = textOf(value, what);
   if (text[0] === '[') return listIn(parseList(text, what), what);
   return text
     .split(['|', ';'].find((separator) => text.includes(separator)) ?? ',')

@@ -17,7 +17,8 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { z } from 'zod';
-import type { NameRow, Triples, WikidataSource } from './source';
+import { Redirects } from './redirects';
+import { REDIRECT, type NameRow, type Triples, type WikidataSource } from './source';
 
 const graphOptions = z.strictObject({
   /** How many steps to follow from the given entities. */
@@ -77,6 +78,34 @@ function idsOf(letter: string, numbers: Iterable<number>): string[] {
   return Array.from(Int32Array.from(numbers).sort(), (number) => letter + number);
 }
 
+/** The triples within `hops` of the seeds, and the items that they reach. Following a redirect is no hop. */
+async function crawl(
+  seeds: number[],
+  hops: number,
+  redirects: Redirects,
+  fetch: (pass: number, items: number[], use: (triples: Triples) => void) => Promise<void>,
+): Promise<{ found: Triples; reached: number[] }> {
+  const found = new IntBuffer();
+  /** By item: how many more hops lead on from it. */
+  const hopsLeft = new Map(seeds.map((seed) => [seed, hops]));
+  for (let pass = 1, frontier = seeds; frontier.length > 0; pass++) {
+    const next = new Set<number>();
+    await fetch(pass, frontier, (triples) => {
+      for (let first = 0; first < triples.length; first += 3) {
+        const [head, relation, tail] = triples.subarray(first, first + 3);
+        if (relation === REDIRECT) redirects.add(head, tail);
+        else for (const number of [head, relation, tail]) found.push(number);
+        const left = (hopsLeft.get(head) ?? 1) - Number(relation !== REDIRECT);
+        if (left <= (hopsLeft.get(tail) ?? -1)) continue;
+        hopsLeft.set(tail, left);
+        if (left > 0) next.add(tail);
+      }
+    });
+    frontier = [...next];
+  }
+  return { found: found.toArray(), reached: [...hopsLeft.keys()] };
+}
+
 /** In order and without repeats, so that every source gives the same file. */
 function sortedRows(triples: Triples): Int32Array {
   const compare = (left: number, right: number): number =>
@@ -129,48 +158,31 @@ export async function buildGraph(
   if (taken) throw new InputError(`${taken}: the file exists. Move it, or name another folder.`);
 
   const fetcher = new Fetcher(source, progress, controls);
-  const [found, reached, heads, relations] = [
-    new IntBuffer(),
-    new Set(seeds),
-    new Set<number>(),
-    new Set<number>(),
-  ];
-  let frontier = seeds;
-  for (let hop = 1; hop <= hops; hop++) {
-    const next: number[] = [];
-    await fetcher.each(
-      `Hop ${hop}`,
-      'triples',
-      idsOf('Q', frontier),
-      (ids) => source.triples(ids, controls),
-      (triples) => {
-        triples.forEach((number, index) => {
-          found.push(number);
-          if (index % 3 < 2) (index % 3 === 0 ? heads : relations).add(number);
-          else if (!reached.has(number)) {
-            reached.add(number);
-            next.push(number);
-          }
-        });
-      },
-    );
-    frontier = next;
-  }
+  const redirects = new Redirects(seeds);
+  const { found, reached } = await crawl(seeds, hops, redirects, (pass, items, use) =>
+    fetcher.each(`Hop ${pass}`, 'triples', idsOf('Q', items), (ids) => source.triples(ids, controls), use),
+  );
   if (found.length === 0) {
     await rm(progress, { recursive: true, force: true });
     throw new InputError(`The source has no triple for any of the entities, such as Q${seeds[0]}.`);
   }
   const names: NameRow[] = [];
-  const named = [...idsOf('Q', reached), ...idsOf('P', relations)];
+  const items = new Set(reached.map((item) => redirects.resolve(item)));
+  const named = [...idsOf('Q', items), ...idsOf('P', new Set(found.filter((_, index) => index % 3 === 1)))];
   await fetcher.each(
     'Labels',
     language,
     named,
     (ids) => source.names(ids, language, controls),
-    (rows) => rows.forEach((row) => names.push(row)),
+    (rows) => {
+      for (const [id, ...rest] of rows)
+        for (const own of id[0] === 'Q' ? idsOf('Q', redirects.idsOf(Number(id.slice(1)))) : [id])
+          names.push([own, ...rest]);
+    },
   );
 
-  const triples = found.toArray();
+  const triples = redirects.apply(found);
+  const heads = new Set(triples.filter((_, index) => index % 3 === 0));
   const rows = sortedRows(triples);
   await writeAtomically(join(progress, 'writing'), '');
   if (names.length > 0) await writeAtomically(labelsPath, labelLines(names).join(''));
@@ -180,7 +192,7 @@ export async function buildGraph(
     foreign: given.length - seeds.length,
     unknown: seeds.filter((seed) => !heads.has(seed)).length,
     triples: rows.length,
-    entities: reached.size,
+    entities: new Set([...items].flatMap((item) => redirects.idsOf(item))).size,
     labelled: new Set(names.map(([id]) => id).filter((id) => id[0] === 'Q')).size,
   };
 }

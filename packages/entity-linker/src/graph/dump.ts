@@ -1,11 +1,11 @@
 import { explainFileError, InputError, IntBuffer, quote, readLines, type Controls } from '@newsloom/core';
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { IRIS, rankOf, type NameRow, type WikidataSource } from './source';
+import { IRIS, rankOf, REDIRECT, type NameRow, type WikidataSource } from './source';
 
 const SUBJECT = `<${IRIS.entity}`;
 const STATEMENT =
-  /^<[^>]+\/Q(\d+)>\s+<http:\/\/www\.wikidata\.org\/prop\/direct\/P(\d+)>\s+<http:\/\/www\.wikidata\.org\/entity\/Q(\d+)>/;
+  /^<[^>]+\/Q(\d+)>\s+<http:\/\/www\.(?:wikidata\.org\/prop\/direct\/P(\d+)|w3\.org\/2002\/07\/owl#sameAs)>\s+<http:\/\/www\.wikidata\.org\/entity\/Q(\d+)>/;
 const TAG = /"@([\w-]+)\s*\.\s*$/;
 
 /** Nearly all of a dump's billions of lines are about other subjects, and are not parsed. */
@@ -50,7 +50,7 @@ export function dumpSource(path: string): WikidataSource {
       await forEachLineOn(path, ids, controls, (line) =>
         STATEMENT.exec(line)
           ?.slice(1)
-          .forEach((number) => triples.push(Number(number))),
+          .forEach((number) => triples.push(Number(number ?? REDIRECT))),
       );
       return triples.toArray();
     },

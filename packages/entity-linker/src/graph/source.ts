@@ -11,12 +11,16 @@ export interface WikidataSource {
   identity(): Promise<unknown>;
   /** How many ids it takes at once. */
   batchSize: number;
-  /** The truthy statements that lead from these items to items. */
+  /** The truthy statements that lead from these items to items, and their redirects, whose relation is REDIRECT. */
   triples(ids: string[], controls: Controls): Promise<Triples>;
   names(ids: string[], language: string, controls: Controls): Promise<NameRow[]>;
 }
 
+/** No property has this number. */
+export const REDIRECT = 0;
+
 export const IRIS = {
+  redirect: 'http://www.w3.org/2002/07/owl#sameAs',
   entity: 'http://www.wikidata.org/entity/',
   direct: 'http://www.wikidata.org/prop/direct/',
   label: 'http://www.w3.org/2000/01/rdf-schema#label',

@@ -3,7 +3,7 @@ import { InputError, parseOptions, quote, wikidataId, type Controls } from '@new
 import { setTimeout } from 'node:timers/promises';
 import { z } from 'zod';
 import { version } from '../../package.json';
-import { IRIS, rankOf, type NameRow, type WikidataSource } from './source';
+import { IRIS, rankOf, REDIRECT, type NameRow, type WikidataSource } from './source';
 
 const sparqlOptions = z.strictObject({
   /** An e-mail address or a page, for the User-Agent. Wikimedia requires one. */
@@ -148,9 +148,11 @@ export function sparqlSource(address: string, options: SparqlOptions = {}): Wiki
     batchSize: settings.batchSize,
     identity: async () => address,
     async triples(ids, controls) {
-      const pattern = `?s ?p ?o FILTER(isIRI(?o) && STRSTARTS(STR(?p), "${IRIS.direct}P") && STRSTARTS(STR(?o), "${IRIS.entity}Q"))`;
+      const pattern = `?s ?p ?o FILTER(isIRI(?o) && (STRSTARTS(STR(?p), "${IRIS.direct}P") || ?p = <${IRIS.redirect}>) && STRSTARTS(STR(?o), "${IRIS.entity}Q"))`;
       const rows = (await endpoint.select(ids, pattern, controls)).map(({ s, p, o }) =>
-        [s, p, o].map((term) => Number(wikidataId(term?.value)?.slice(1))),
+        [s, p, o].map((term) =>
+          term?.value === IRIS.redirect ? REDIRECT : Number(wikidataId(term?.value)?.slice(1)),
+        ),
       );
       return Int32Array.from(rows.filter((numbers) => numbers.every(Number.isInteger)).flat());
     },

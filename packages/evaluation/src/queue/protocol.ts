@@ -2,7 +2,7 @@
 import { InputError } from '@newsloom/core';
 import { deserialize, serialize } from 'node:v8';
 import type { ExperimentControls } from '../controls';
-import type { JobResult } from '../job';
+import type { Job, JobResult } from '../job';
 
 /** The number is the version of the messages. */
 export const QUEUE_NAME = 'newsloom-1';
@@ -10,7 +10,11 @@ export const QUEUE_NAME = 'newsloom-1';
 /** A worker sends this when it gets a job. With an objection, it does not run the job. */
 export interface Notice {
   objection?: string;
+  time: number;
 }
+
+/** A worker adds the result to the job's data. A returned value would also go into BullMQ's stream of events, and stay there. */
+export type Message = Job & { result?: string };
 
 export const pack = (result: JobResult): string => serialize(result).toString('base64');
 export const unpack = (text: string): JobResult => deserialize(Buffer.from(text, 'base64'));

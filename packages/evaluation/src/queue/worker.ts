@@ -1,7 +1,7 @@
 import type { Job as Queued } from 'bullmq';
 import type { ExperimentControls } from '../controls';
 import type { Job, JobResult } from '../job';
-import { connectionTo, pack, QUEUE_NAME, sayOnce, type Notice } from './protocol';
+import { connectionTo, pack, QUEUE_NAME, sayOnce, type Message, type Notice } from './protocol';
 
 /** Runs a worker's jobs. It must not block this thread, which renews the job's lock. */
 export interface JobRunner {
@@ -40,14 +40,16 @@ export async function runWorker(runner: JobRunner, options: WorkerOptions): Prom
   const say = sayOnce(options);
   let isStopping = false;
 
-  const take = async (queued: Queued<Job, string>, token?: string): Promise<string> => {
+  const take = async (queued: Queued<Message, void>, token?: string): Promise<void> => {
     const job = queued.data;
+    // Its worker died just after finishing it.
+    if (job.result) return;
     const handBack = async (milliseconds: number): Promise<never> => {
       await queued.moveToDelayed(Date.now() + milliseconds, token);
       throw new DelayedError();
     };
     const objection = await runner.objection(job);
-    await queued.updateProgress({ objection } satisfies Notice);
+    await queued.updateProgress({ objection, time: Date.now() } satisfies Notice);
     if (objection) {
       say(`This worker leaves runs to others, since ${objection}.`);
       return handBack(RETRY_MILLISECONDS);
@@ -59,10 +61,10 @@ export async function runWorker(runner: JobRunner, options: WorkerOptions): Prom
       return isStopping ? handBack(0) : Promise.reject(error);
     });
     onMessage?.(`Finished ${job.name}, seed ${job.seed}.`);
-    return pack(result);
+    await queued.updateData({ ...job, result: pack(result) });
   };
 
-  const worker = new Worker<Job, string>(QUEUE_NAME, take, {
+  const worker = new Worker<Message, void>(QUEUE_NAME, take, {
     connection,
     lockDuration: 1000 * lockSeconds,
     stalledInterval: 500 * lockSeconds,

@@ -1,0 +1,44 @@
+import { InputError, readWholeText } from '@newsloom/core';
+import type { parseFeed } from 'feedsmith';
+import { addRecords } from './records';
+import type { TableReader } from './table';
+
+/** Each item as a row of an articles file. */
+function recordsOf({ format, feed }: ReturnType<typeof parseFeed>): object[] | undefined {
+  switch (format) {
+    case 'rss':
+      return feed.items?.map(({ guid, link, title, description, categories, pubDate, dc }) => ({
+        ...{ id: guid?.value ?? link, title, abstract: description },
+        ...{ category: categories?.[0]?.name ?? dc?.subjects?.[0], published: pubDate ?? dc?.dates?.[0] },
+      }));
+    case 'atom':
+      return feed.entries?.map(({ id, title, summary, categories, published, updated }) => ({
+        ...{ id, title: title?.value, abstract: summary?.value },
+        ...{ category: categories?.[0]?.term, published: published ?? updated },
+      }));
+    case 'rdf':
+      return feed.items?.map(({ rdf, link, title, description, dc }) => ({
+        ...{ id: rdf?.about ?? link, title, abstract: description },
+        ...{ category: dc?.subjects?.[0], published: dc?.dates?.[0] },
+      }));
+    case 'json':
+      return feed.items?.map(({ id, title, summary, tags, date_published }) => ({
+        ...{ id, title, abstract: summary },
+        ...{ category: tags?.[0], published: date_published },
+      }));
+  }
+}
+
+/** RSS, Atom or JSON Feed. */
+export const readFeed: TableReader = async (table) => {
+  const [text, { parseFeed }] = [await readWholeText(table.path), await import('feedsmith')];
+  let records: object[] | undefined;
+  try {
+    records = recordsOf(parseFeed(text));
+  } catch (error) {
+    throw new InputError(
+      `${table.path}: could not be read as RSS, Atom or JSON Feed. (${(error as Error).message})`,
+    );
+  }
+  await addRecords(table, records ?? [], (index) => `${table.path}: item ${index + 1}`);
+};
