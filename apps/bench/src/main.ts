@@ -10,8 +10,8 @@ if (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) process
 // A closed pipe, as from `| head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
-enableFastMath();
 try {
+  enableFastMath();
   await createProgram().parseAsync(withCommand(process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   progress.end();

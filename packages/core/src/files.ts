@@ -1,4 +1,4 @@
-import { isAscii, isUtf8 } from 'node:buffer';
+import { isAscii } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
@@ -13,8 +13,8 @@ const CHUNK_BYTES = 2 ** 18;
 const MAX_TEXT_LENGTH = 500_000_000;
 /** Real data packs to a thirtieth at best. A file may unpack to this many bytes, or to this multiple of its size. */
 const UNPACKING = { bytes: 2 ** 28, ratio: 200 };
-/** A shorter text cannot tell these apart, and is taken for the most common, Windows-1252. */
-const LATIN = { encodings: /^(ISO-8859-[129]|windows-125[02478])$/, minBytes: 2 ** 13 };
+/** Fewer letters beyond ASCII cannot tell these apart, and are taken for the most common, Windows-1252. */
+const LATIN = { encodings: /^(ISO-8859-[129]|windows-125[02478])$/, minLetters: 100 };
 
 export interface WriteOptions {
   /** Only its owner can read the file. */
@@ -77,12 +77,12 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-async function encodingOf(chunk: Buffer): Promise<string> {
-  // A long chunk may end within a character.
-  const cuts = chunk.length < LATIN.minBytes ? [0] : [0, 1, 2, 3];
-  if (cuts.some((cut) => isUtf8(chunk.subarray(0, chunk.length - cut)))) return 'utf-8';
-  const name = (await import('chardet')).detect(chunk) ?? 'utf-8';
-  return LATIN.encodings.test(name) && chunk.length < LATIN.minBytes ? 'windows-1252' : name;
+async function decoderFor(chunk: Buffer): Promise<TextDecoder> {
+  // The chunk may end within a character.
+  const isUtf8 = !new TextDecoder().decode(chunk, { stream: true }).includes('\uFFFD') || chunk.includes('\uFFFD');
+  const name = isUtf8 ? 'utf-8' : ((await import('chardet')).detect(chunk) ?? 'utf-8');
+  const isUnsure = LATIN.encodings.test(name) && chunk.filter((byte) => byte >= 0x80).length < LATIN.minLetters;
+  return new TextDecoder(isUnsure ? 'windows-1252' : name, { fatal: true });
 }
 
 /** A file's text, piece by piece. The first piece that is not ASCII decides the encoding. */
@@ -95,7 +95,7 @@ export async function* readText(path: string): AsyncGenerator<string> {
       if (isAscii(chunk) && (!decoder || (isBetweenCharacters && decoder.encoding === 'utf-8')))
         yield chunk.toString('latin1');
       else
-        yield (decoder ??= new TextDecoder(await encodingOf(chunk), { fatal: true })).decode(chunk, {
+        yield (decoder ??= await decoderFor(chunk)).decode(chunk, {
           stream: true,
         });
       isBetweenCharacters = chunk[chunk.length - 1] < 0x80;

@@ -130,8 +130,8 @@ test('a log of clicks alone: negatives are what others clicked in the 48 hours b
     feedbackOf(log).clicked.values.length,
     exposures,
     positionAuc,
-    dataset.notes[0],
-  ]).toEqual([0, 600, null, expect.closeTo(0.5, 1), expect.stringContaining('48 hours')]);
+    dataset.notes[1],
+  ]).toEqual([0, 599, null, expect.closeTo(0.5, 1), expect.stringContaining('48 hours')]);
 });
 
 describe('the same data in another format', () => {

@@ -15,12 +15,13 @@ export function checkFits(job: string, bytes: number, setting: string): void {
     );
 }
 
-function reserveMemory(): WebAssembly.Memory {
+/** V8 reserves a shared memory's whole address space at once, and makes do with less where it gets less. */
+function reserving<Result>(work: () => Result): Result {
   try {
-    return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+    return work();
   } catch (cause) {
     throw new InputError(
-      'WebAssembly could not reserve its address space, which is about 10 GB for each job and is not memory in use. Lift the limit on virtual memory (ulimit -v), and limit real memory with a cgroup instead.',
+      'WebAssembly could not reserve memory. It needs about 10 GB of address space for each job, little of which is used. Lift any limit on virtual memory (ulimit -v), and limit real memory with a cgroup instead.',
       { cause },
     );
   }
@@ -28,7 +29,7 @@ function reserveMemory(): WebAssembly.Memory {
 
 /** A first-fit allocator that joins neighbouring gaps, on one shared WebAssembly memory. */
 export class Heap {
-  readonly memory: WebAssembly.Memory = reserveMemory();
+  readonly memory: WebAssembly.Memory = reserving(() => new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true }));
   /** Memory from here up has never been handed out, so it is still zero. The first page holds the kernels' constants. */
   untouched: number = PAGE_BYTES;
   bytesInUse: number = 0;
@@ -56,7 +57,7 @@ export class Heap {
       this.untouched = address + size;
       const pages = this.memory.buffer.byteLength / PAGE_BYTES;
       const missing = Math.ceil((this.untouched + ALIGNMENT) / PAGE_BYTES) - pages;
-      if (missing > 0) this.memory.grow(Math.min(MAX_PAGES - pages, Math.max(missing, GROWTH_PAGES)));
+      if (missing > 0) reserving(() => this.memory.grow(Math.min(MAX_PAGES - pages, Math.max(missing, GROWTH_PAGES))));
     }
     return address;
   }

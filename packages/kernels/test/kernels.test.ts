@@ -132,7 +132,7 @@ test("the kernels' identity says whether a product is rounded before it is added
 });
 
 test.skipIf(process.platform !== 'linux')('a limit on virtual memory is named as the cause', () => {
-  const code = `import { Workspace } from '@newsloom/kernels'; new Workspace(1).floats(1);`;
+  const code = `import { Workspace } from '@newsloom/kernels'; new Workspace(1).floats(9e8);`;
   const { stderr } = spawnSync(
     'bash',
     ['-c', 'ulimit -v 3000000; exec "$0" --input-type=module -e "$1"', process.execPath, code],
