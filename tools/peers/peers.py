@@ -234,11 +234,16 @@ def trees():
     labels = np.fromfile(files["labels"], np.float32)[:len(features)]
     settings = dict(objective="lambdarank", num_leaves=31, learning_rate=0.05, min_data_in_leaf=200, feature_fraction=0.4,
                     lambda_l2=20, num_threads=threads, seed=task["seed"], verbose=-1)
-    with timed():
-        lists = [files["listLength"]] * (len(features) // files["listLength"])
-        model = lightgbm.train(settings, lightgbm.Dataset(features, labels, group=lists), 300)
+    lists = [files["listLength"]] * (len(features) // files["listLength"])
+
+    def train():
+        return lightgbm.train(settings, lightgbm.Dataset(features, labels, group=lists), 300)
+
     if task["job"] == "trees-train":
+        with timed():
+            model = train()
         return model.predict(held_out)
+    model = train()
     with timed():
         return model.predict(held_out, num_threads=threads)
 

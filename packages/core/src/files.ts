@@ -79,9 +79,11 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer> {
 
 async function decoderFor(chunk: Buffer): Promise<TextDecoder> {
   // The chunk may end within a character.
-  const isUtf8 = !new TextDecoder().decode(chunk, { stream: true }).includes('\uFFFD') || chunk.includes('\uFFFD');
+  const isUtf8 =
+    !new TextDecoder().decode(chunk, { stream: true }).includes('\uFFFD') || chunk.includes('\uFFFD');
   const name = isUtf8 ? 'utf-8' : ((await import('chardet')).detect(chunk) ?? 'utf-8');
-  const isUnsure = LATIN.encodings.test(name) && chunk.filter((byte) => byte >= 0x80).length < LATIN.minLetters;
+  const isUnsure =
+    LATIN.encodings.test(name) && chunk.filter((byte) => byte >= 0x80).length < LATIN.minLetters;
   return new TextDecoder(isUnsure ? 'windows-1252' : name, { fatal: true });
 }
 

@@ -29,7 +29,9 @@ function reserving<Result>(work: () => Result): Result {
 
 /** A first-fit allocator that joins neighbouring gaps, on one shared WebAssembly memory. */
 export class Heap {
-  readonly memory: WebAssembly.Memory = reserving(() => new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true }));
+  readonly memory: WebAssembly.Memory = reserving(
+    () => new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true }),
+  );
   /** Memory from here up has never been handed out, so it is still zero. The first page holds the kernels' constants. */
   untouched: number = PAGE_BYTES;
   bytesInUse: number = 0;
@@ -57,7 +59,8 @@ export class Heap {
       this.untouched = address + size;
       const pages = this.memory.buffer.byteLength / PAGE_BYTES;
       const missing = Math.ceil((this.untouched + ALIGNMENT) / PAGE_BYTES) - pages;
-      if (missing > 0) reserving(() => this.memory.grow(Math.min(MAX_PAGES - pages, Math.max(missing, GROWTH_PAGES))));
+      if (missing > 0)
+        reserving(() => this.memory.grow(Math.min(MAX_PAGES - pages, Math.max(missing, GROWTH_PAGES))));
     }
     return address;
   }

@@ -29,12 +29,7 @@ import { featuresOf } from './groups';
 import type { boostedLiveOptions } from './options';
 
 /** A pool has this many from each popular order, of the newest, and of the `recent` newest those nearest to the reader's taste. */
-const POOL = {
-  popular: 40,
-  newest: 15,
-  nearest: 15,
-  recent: 200,
-};
+const POOL = { popular: 20, newest: 10, nearest: 10, recent: 80 };
 /** The trees that choose learn from this many of the latest visits, and stop early by this many. */
 const MAX_VISITS = { train: 20_000, validation: 4000 };
 

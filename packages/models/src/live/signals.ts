@@ -132,6 +132,9 @@ const SIGNALS: Record<string, Signal> = {
     (coClicks().get(article)?.all ?? 0) / (3 + countIn(counts, DAYS, Count.Clicks)),
 };
 
+/** These depend on the visit alone, and are computed for its first candidate. */
+const SAME_FOR_ALL = /^(list\.length|reader\.(sinceVisit|sinceClick|justClicked|historyLength))$/;
+
 /** The inputs of `nrteh-live`'s ranker. */
 export const SIGNAL_NAMES: readonly string[] = [...CONTENT_SIGNALS, ...Object.keys(RANKER_SIGNALS)];
 
@@ -225,8 +228,10 @@ export function liveSignals(
   const table = zeroVectors(requests.candidates.values.length, names.length);
   const columns = [...names.keys()].filter((column) => names[column] in SIGNALS);
   const signals = columns.map((column) => SIGNALS[names[column]]);
+  const isRepeated = columns.map((column) => SAME_FOR_ALL.test(names[column]));
   let first = 0;
   requests.readers.forEach((reader, request) => {
+    const start = first;
     const time = requests.times[request];
     const view = activity.at(time);
     const now = Math.min(time, (view.counts.latest || Infinity) + idleLimit);
@@ -263,8 +268,13 @@ export function liveSignals(
         sectionCounts: view.sections.at(activity.sectionOf(article), now),
         shownToReader: showings.get(article),
       };
-      for (let index = 0; index < signals.length; index++)
-        table.data[first + columns[index]] = signals[index](candidate, visit);
+      for (let index = 0; index < signals.length; index++) {
+        const cell = first + columns[index];
+        table.data[cell] =
+          isRepeated[index] && first > start
+            ? table.data[cell - names.length]
+            : signals[index](candidate, visit);
+      }
       first += names.length;
     }
   });
