@@ -9,7 +9,14 @@ import { expect, test } from 'vitest';
 import { unpack } from '../../../packages/evaluation/src/queue/protocol';
 import { folderWith } from '../../../tools/test-support';
 import { newsloom } from './command';
-import { askModel, askService, buildSmallGraph, PACKAGE_QUESTIONS, toJson } from './frozen/questions';
+import {
+  askModel,
+  askService,
+  askTrees,
+  buildSmallGraph,
+  PACKAGE_QUESTIONS,
+  toJson,
+} from './frozen/questions';
 
 const V1 = join(import.meta.dirname, 'frozen/v1');
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
@@ -45,6 +52,20 @@ test.each(['closed.db', 'killed.db'])("the service's %s, also at a second start"
     const answered = await askService(url, model).finally(close);
     expect(toJson(answered)).toEqual(withinRounding(answers.service));
   }
+});
+
+test('the files of version 2', async () => {
+  const folder = copyOf('../v2');
+  const [expected, found] = [
+    readJson(join(folder, 'answers.json')),
+    { trees: await askTrees(join(folder, 'trees')) },
+  ];
+  for (const file of readdirSync(folder).filter((name) => name.endsWith('.model')))
+    found[file] = await askModel(await TrainedModel.load(join(folder, file)));
+  const model = await TrainedModel.load(join(folder, 'boosted-live.model'));
+  const { url, close } = await serve(model, { database: join(folder, 'service.db'), port: 0 });
+  found['service.db'] = await askService(url, model).finally(close);
+  expect(toJson(found)).toEqual(withinRounding(expected));
 });
 
 test('a graph is finished from its stored progress', async () => {

@@ -45,6 +45,7 @@ const timesAs = (format, zone = 'utc') => ({
     })),
   ),
 });
+const unlabelled = ({ reader, article, time, impression }) => ({ reader, article, time, impression });
 const events = (text) => ({ 'events.csv': text });
 
 test('the clean files', async () => {
@@ -163,8 +164,8 @@ describe('labels', () => {
   });
 
   test("a reader's own flag is no label", async () => {
-    const rows = EVENTS.map(({ clicked: _, ...row }) => ({
-      ...row,
+    const rows = EVENTS.map((row) => ({
+      ...unlabelled(row),
       subscriber: Number(row.reader === 'r1'),
     }));
     expect(
@@ -259,7 +260,7 @@ describe('files', () => {
     expectClean(readWith('articles', inPieces(ARTICLES, 'articles_1.csv', 'articles_2.csv'))));
 
   test('showings and clicks in a file each', () => {
-    const without = (rows) => csv(rows.map(({ clicked: _, ...row }) => row));
+    const without = (rows) => csv(rows.map(unlabelled));
     const files = {
       'impressions.csv': without(EVENTS),
       'clicks.csv': without(EVENTS.filter(({ clicked }) => clicked)),

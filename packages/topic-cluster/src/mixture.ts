@@ -52,7 +52,8 @@ async function weigh(
   const workspace = new Workspace(options.threads);
   const blockRows = Math.min(ROWS_PER_BLOCK, vectors.rows);
   const table = workspace.floats(centroids.data);
-  const sharpened = workspace.floats(centroids.data.map((value) => value / temperature));
+  const sharpened = workspace.floats(centroids.data);
+  for (let index = 0; index < sharpened.length; index++) sharpened[index] /= temperature;
   const block = workspace.floats(blockRows * dimensions);
   const weights = workspace.floats(blockRows * topics);
   const result = zeroVectors(vectors.rows, mix ? dimensions : topics);

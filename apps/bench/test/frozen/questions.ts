@@ -1,4 +1,5 @@
 // What is asked of each stored file: by record.ts of the release that wrote it, and by the tests of every later one.
+import { BoostedTrees } from '@newsloom/boosted-trees';
 import { Doc2Vec, WordVectors } from '@newsloom/doc2vec';
 import { buildGraph } from '@newsloom/entity-linker';
 import { GraphEmbedding } from '@newsloom/kg-embed';
@@ -71,6 +72,8 @@ export async function askService(url, model) {
     repeated: await post(url, '/events', { events: [repeated] }),
   };
 }
+
+export const askTrees = async (path) => (await BoostedTrees.load(path)).predict(PROBES);
 
 export async function newEncoder() {
   await useSimdBackend();

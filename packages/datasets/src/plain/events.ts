@@ -6,20 +6,9 @@ import { Table, type Row } from '../tables/table';
 import { idOf, textOf } from '../tables/values';
 import { isNoTime, momentOf, TimeColumn } from '../times';
 import { EVENT_COLUMNS, type EventRole } from './columns';
-import { checkUnknownKinds, Kind, kindOf, reactionOf } from './kinds';
+import { checkUnknownKinds, Kind, kindOf, reactionOf, type Events } from './kinds';
 import { dropRepeats, settleViews } from './repeats';
 import { UnusedColumns } from './unused';
-
-/** The rows of a log, by column. */
-export interface Events {
-  readers: Int32Array;
-  articles: Int32Array;
-  times: Float64Array;
-  kinds: Int32Array;
-  /** As indices into `impressionIds`; -1 for none. */
-  impressions: Int32Array;
-  impressionIds: readonly string[];
-}
 
 /** Many visitors share these. */
 const NOBODY = /^(anonymous|guest|unknown)$/i;

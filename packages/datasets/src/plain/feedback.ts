@@ -1,6 +1,5 @@
 import { IntBuffer, ListsBuilder, listAt, range, take, type FeedbackLog } from '@newsloom/core';
-import type { Events } from './events';
-import { Kind } from './kinds';
+import { Kind, type Events } from './kinds';
 import type { Slates } from './slates';
 
 /**

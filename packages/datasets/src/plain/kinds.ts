@@ -15,6 +15,17 @@ export enum Kind {
   Other,
 }
 
+/** The rows of a log, by column. */
+export interface Events {
+  readers: Int32Array;
+  articles: Int32Array;
+  times: Float64Array;
+  kinds: Int32Array;
+  /** As indices into `impressionIds`; -1 for none. */
+  impressions: Int32Array;
+  impressionIds: readonly string[];
+}
+
 const YES = ['1', 'true', 't', 'yes', 'y'];
 const NO = ['0', 'false', 'f', 'no', 'n'];
 const MEANINGS = {

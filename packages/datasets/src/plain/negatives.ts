@@ -1,7 +1,7 @@
 // Turns clicks outside any impression into impressions.
 import { IntBuffer, ListsBuilder, NumberBuffer, Random } from '@newsloom/core';
 import type { Reading } from '../reading';
-import type { Events } from './events';
+import type { Events } from './kinds';
 import type { Slates } from './slates';
 
 const WINDOW = 48 * 3600 * 1000;

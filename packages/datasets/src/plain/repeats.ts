@@ -1,6 +1,5 @@
 // Rows that say the same thing twice.
-import type { Events } from './events';
-import { Kind } from './kinds';
+import { Kind, type Events } from './kinds';
 
 /** A page view belongs to a click on its article from this long before it, to this long after. */
 const CLICK_SPAN = { before: 3_600_000, after: 60_000 };

@@ -8,8 +8,7 @@ import {
   NumberBuffer,
   type Lists,
 } from '@newsloom/core';
-import type { Events } from './events';
-import { Kind } from './kinds';
+import { Kind, type Events } from './kinds';
 
 /** Impressions before they have histories. */
 export interface Slates {

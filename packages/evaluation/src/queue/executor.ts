@@ -106,11 +106,12 @@ export async function queueExecutor(url: string, controls: ExperimentControls): 
     }
 
     const aborted = Promise.withResolvers<Event>();
-    using _ = signal && addAbortListener(signal, aborted.resolve);
+    const listener = signal && addAbortListener(signal, aborted.resolve);
     const following = follow();
     try {
       await Promise.race([following, aborted.promise]);
     } finally {
+      listener?.[Symbol.dispose]();
       // Closing while BullMQ awaits a reply causes an unhandled rejection, so a step that is under way may end first.
       await Promise.race([following.catch(() => undefined), setTimeout(1000, undefined, { ref: false })]);
       await queue.close();
