@@ -7,7 +7,7 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 
 const [MINUTE, DAY] = [60_000, 86_400_000];
 /** A number or a two-digit year that gives a time outside this is a misreading. */
-export const LIFE_OF_THE_WEB = { from: Date.UTC(1990, 0), to: Date.now() + 5 * 365 * DAY };
+const LIFE_OF_THE_WEB = { from: Date.UTC(1990, 0), to: Date.now() + 5 * 365 * DAY };
 export const isPlausible = (time: number): boolean =>
   time >= LIFE_OF_THE_WEB.from && time <= LIFE_OF_THE_WEB.to;
 

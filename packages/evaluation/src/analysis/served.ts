@@ -10,7 +10,7 @@ import { diversityMeasurer } from './lists';
 import type { Comparison, Statistics } from './statistics';
 
 /** A model's served lists. `mean`, `low` and `high` are of the hit rate, and the other figures are means over the seeds. */
-export interface ServedStanding extends Interval, ReplayMetrics {
+interface ServedStanding extends Interval, ReplayMetrics {
   model: string;
   live: boolean;
   mrrInterval: Interval;
