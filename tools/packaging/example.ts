@@ -13,6 +13,7 @@ const WITHOUT_BANNER = [
   'text',
   'metrics',
   'boosted-trees',
+  'client',
   'doc2vec',
   'kg-embed',
   'topic-cluster',

@@ -9,6 +9,7 @@ import { install, run } from './running';
 const WITHOUT_TENSORFLOW = [
   'metrics',
   'boosted-trees',
+  'client',
   'doc2vec',
   'kg-embed',
   'topic-cluster',

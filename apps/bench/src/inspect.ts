@@ -53,7 +53,7 @@ function rowsOf({ split, test, coverage, ...data }: Inspection): string[][] {
 }
 
 function accountLine(
-  { path, content, rows, columns, unusedColumns = [], skipped = {} }: FileAccount,
+  { path, content, rows, columns, unusedColumns = [], fields = [], skipped = {} }: FileAccount,
   folder: string,
 ): string {
   const name = relative(folder, path);
@@ -63,7 +63,7 @@ function accountLine(
   );
   const left = Object.values(skipped).reduce((sum, each) => sum + each, 0);
   const unused = unusedColumns.length > 0 ? ` Not used: ${unusedColumns.join(', ')}.` : '';
-  return `${name}: ${count(rows)} rows of ${content}${left > 0 ? `, ${count(left)} left out` : ''}. Columns: ${used.join(', ')}.${unused}`;
+  return `${name}: ${count(rows)} rows of ${content}${left > 0 ? `, ${count(left)} left out` : ''}. Columns: ${used.join(', ')}.${fields.length > 0 ? ` Kept as fields: ${fields.join(', ')}.` : ''}${unused}`;
 }
 
 export async function inspect(options: InspectOptions): Promise<void> {

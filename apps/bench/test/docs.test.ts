@@ -66,8 +66,9 @@ test.each(PAGES.filter((page) => blocksOf(page, 'sh').length + blocksOf(page, 'j
         writeFileSync(join(folder, 'prediction.txt'), truth.replace(/\[.*\]/g, '[1,2,3,4,5,6]'));
       } else if (program === 'curl') {
         const headers = { 'content-type': 'application/json' };
+        const method = words[0] === '-X' ? words.splice(0, 2)[1] : 'POST';
         const response = await fetch(words[0].replace('http://127.0.0.1:8080', url), {
-          method: 'POST',
+          method,
           headers,
           body: words[2],
         });
@@ -151,8 +152,8 @@ test('every option of a model, and every route and field of the service, has a r
   });
   const { paths } = await (await fetch(`${server.url}/openapi.json`)).json();
   await server.close();
-  const routes = Object.entries(paths).map(
-    ([path, methods]) => `${Object.keys(methods)[0].toUpperCase()} ${path}`,
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
   );
   const fields = [];
   JSON.stringify(

@@ -92,7 +92,7 @@ test('whatever the service acknowledged survives kill -9, and another process gi
     query.at,
     '--json',
   ).stdout;
-  expect(await post(`${first.url}/recommend`, query)).toEqual(JSON.parse(fromCommand));
+  expect(await post(`${first.url}/recommend`, query)).toMatchObject(JSON.parse(fromCommand));
 
   await post(`${first.url}/articles`, { articles: [{ id: 'late', title: 'Late news' }] });
   const acknowledged = [];

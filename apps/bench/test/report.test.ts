@@ -10,7 +10,7 @@ import { verdictOf } from '../src/reproduce/claims';
 import { newsloom, QUICK, smallData } from './command';
 import { withOwnModels } from './own-models';
 
-const MARKUP = '=1+1 </title></svg><img src=x onerror=alert(1)><script>alert(2)</script>';
+const MARKUP = '=1+1 </title></svg><svg onload=alert(1)><script>alert(2)</script>';
 
 test.skipIf(lacksBrowser)(
   'the report is one file that fits any screen, and a title in it stays text',

@@ -21,7 +21,17 @@ test.skipIf(!isBuilt)('tfjs-node gives every model the same losses', async () =>
     }),
   );
   const models = 'nrteh,nrteh-paper,lstur,con,libfm,dssm,wide-deep,deepfm,dkn,ripplenet,nrms,naml';
-  const words = ['--data', await smallData(), '--config', config, '--models', models, '--json', '--backend'];
+  const words = [
+    '--data',
+    await smallData(),
+    '--config',
+    config,
+    '--models',
+    models,
+    '--json',
+    '--no-replay',
+    '--backend',
+  ];
   const [ours, theirs] = ['simd', 'tensorflow'].map((backend) => {
     const { stdout, stderr, status } = newsloomOn({ NODE_PATH }, [...words, backend]);
     expect(status, stderr).toBe(0);

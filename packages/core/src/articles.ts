@@ -8,6 +8,20 @@ export interface Mention {
   surfaceForms: readonly string[];
 }
 
+export type FieldValue = string | number | boolean | string[];
+
+/** What an article carries for a page to show, and for filters. */
+export interface Details {
+  url?: string;
+  image?: string;
+  tags?: string[];
+  fields?: Record<string, FieldValue>;
+}
+
+export function detailsOf({ details }: Articles, article: number): Details {
+  return details?.[article] ? JSON.parse(details[article]) : {};
+}
+
 export function mentionsOf({ articles, entityIds }: Catalogue, article: number): Mention[] {
   return Array.from(listAt(articles.entities, article), (entity, place) => ({
     id: entityIds[entity],
@@ -25,6 +39,7 @@ export function selectArticles(articles: Articles, rows: Int32Array): Articles {
     ids: pick(articles.ids),
     titles: pick(articles.titles),
     abstracts: articles.abstracts && pick(articles.abstracts),
+    details: articles.details && pick(articles.details),
     categories: selectLists(articles.categories, rows),
     categoryNames: articles.categoryNames,
     entities: selectLists(articles.entities, rows),

@@ -144,3 +144,14 @@ export async function loadArtifact<Value>(path: string, format: ArtifactFormat):
     await file?.close();
   }
 }
+
+/** The SHA-256 that a saved file ends with. It names the content, and is not checked here. */
+export async function checksumOf(path: string): Promise<string> {
+  try {
+    await using file = await open(path);
+    const start = Math.max(0, (await file.stat()).size - CHECKSUM_BYTES);
+    return (await file.read(Buffer.alloc(CHECKSUM_BYTES), 0, CHECKSUM_BYTES, start)).buffer.toString('hex');
+  } catch (error) {
+    throw explainFileError(path, error);
+  }
+}

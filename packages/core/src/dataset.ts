@@ -8,6 +8,8 @@ export interface Articles {
   titles: readonly string[];
   /** Empty for an article that has none. */
   abstracts?: readonly string[];
+  /** Each article's `Details` as JSON; empty where it has none. No model reads them. */
+  details?: readonly string[];
   /** Each article's category and subcategory, as indices into `categoryNames`. */
   categories: Lists;
   categoryNames: readonly string[];
@@ -103,6 +105,8 @@ export interface FileAccount {
   rows?: number;
   columns?: Record<string, string>;
   unusedColumns?: string[];
+  /** Of articles: the further columns that are kept as their fields. */
+  fields?: string[];
   skipped?: Record<string, number>;
 }
 

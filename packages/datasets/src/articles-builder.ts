@@ -1,6 +1,6 @@
-import { IdIndex, ListsBuilder, type Articles, type Mention } from '@newsloom/core';
+import { IdIndex, ListsBuilder, type Articles, type Details, type Mention } from '@newsloom/core';
 
-export interface ArticleRecord {
+export interface ArticleRecord extends Details {
   id: string;
   title: string;
   abstract?: string;
@@ -23,6 +23,7 @@ export class ArticlesBuilder {
   private readonly categoryIndex: IdIndex;
   private readonly titles: string[] = [];
   private readonly abstracts: string[] = [];
+  private readonly details: string[] = [];
   private readonly surfaceForms: (readonly string[])[] = [];
   private readonly publishedAt: number[] = [];
   private readonly removed: number[] = [];
@@ -69,6 +70,10 @@ export class ArticlesBuilder {
     entities = [],
     publishedAt = NaN,
     removed,
+    url,
+    image,
+    tags,
+    fields,
     ...sections
   }: ArticleRecord): number {
     const [category, subcategory] = [sections.category, sections.subcategory].map(
@@ -77,6 +82,7 @@ export class ArticlesBuilder {
     if (removed) this.removed.push(this.titles.length);
     this.titles.push(title);
     this.abstracts.push(abstract);
+    this.details.push(url || image || tags || fields ? JSON.stringify({ url, image, tags, fields }) : '');
     this.publishedAt.push(publishedAt);
     if (category) this.categories.push(this.categoryIndex.add(category));
     if (subcategory) this.categories.push(this.categoryIndex.add(`${category ?? ''}/${subcategory}`));
@@ -110,6 +116,7 @@ export class ArticlesBuilder {
       categoryNames: this.categoryIndex.ids,
       entities: this.entities.build(),
       publishedAt: Float64Array.from(this.publishedAt),
+      ...(this.details.some(Boolean) && { details: this.details }),
       ...(this.removed.length > 0 && { removed: this.removed }),
     };
   }

@@ -86,6 +86,10 @@ export function ebnerdFormat(plain: Format, parts: Folder[]): Format {
   return {
     ...plain,
     logFiles: parts.flatMap((part) => part.one(EBNERD_LOG) ?? []),
+    readArticles(reading) {
+      reading.keepsFields = false;
+      return plain.readArticles(reading);
+    },
     submissionName: 'predictions.txt',
     async readLogs(reading) {
       for (const part of parts)

@@ -43,6 +43,8 @@ export class Reading {
   readonly notes: string[] = [];
   readonly files: FileAccount[] = [];
   candidates: Dataset['candidates'] = 'shown';
+  /** An articles file's further columns become fields. */
+  keepsFields: boolean = true;
   reactions?: Dataset['reactions'];
   histories?: Dataset['histories'];
 

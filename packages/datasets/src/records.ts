@@ -1,5 +1,13 @@
 // Single articles, in and out of a catalogue.
-import { listAt, mentionsOf, renumber, type Articles, type Catalogue, type IdIndex } from '@newsloom/core';
+import {
+  detailsOf,
+  listAt,
+  mentionsOf,
+  renumber,
+  type Articles,
+  type Catalogue,
+  type IdIndex,
+} from '@newsloom/core';
 import { ArticlesBuilder, type ArticleRecord } from './articles-builder';
 
 /** An article's category and subcategory; empty where it has none. */
@@ -22,6 +30,7 @@ export function recordOf(catalogue: Catalogue, article: number): ArticleRecord {
     subcategory: subcategory || undefined,
     publishedAt: Number.isNaN(publishedAt[article]) ? undefined : publishedAt[article],
     entities: mentionsOf(catalogue, article),
+    ...detailsOf(catalogue.articles, article),
   };
 }
 

@@ -21,4 +21,5 @@ export type { Labels, Outcomes, OutcomesInput, Scores } from './outcomes';
 export { balancedAccuracy, calibrationError, logLoss } from './probability';
 export { meanAveragePrecision, mrr, ndcg, rankingMetrics, topKMetrics, type RankMetrics } from './ranking';
 export { rankCandidates } from './ranks';
+export { clickRate, clickRateDifference, type ReaderCounts } from './rates';
 export { slicesByClick, slicesByHistory, withinSlice, type Slice } from './slices';

@@ -1,7 +1,7 @@
-export { Activity, type ActivityView } from './activity/activity';
+export { ACTIVE_SPAN, Activity, type ActivityView } from './activity/activity';
 export { Count, countIn, HALF_LIVES, HOUR } from './activity/click-counts';
 export { DelayedFeedback } from './activity/delayed-feedback';
-export { inserted, joinTimed, NO_ARTICLES, timedAt, type TimedArticles } from './activity/reader-log';
+export { NO_ARTICLES, TimedLists, type TimedArticles } from './activity/timed-lists';
 export { TfIdfRecommender } from './baselines/tf-idf';
 export type { Checks } from './contract/checks';
 export { graphEmbedderContract, textEmbedderContract } from './contract/embedders';

@@ -206,10 +206,13 @@ test("fitting leaves the caller's backend and memory as they were, also when abo
 });
 
 test('fits that overlap keep their own backends', async () => {
+  // The plain backend is slow.
+  const data = generateNewsroom({ articles: 100, readers: 10, impressions: 60, candidates: 4, towns: 1 });
+  const training = { epochs: 2, historyLength: 4, batchSize: 16 };
   const watched = async (backend) => {
     const seen = new Set();
     const onProgress = ({ stage }) => /^Epoch/.test(stage) && seen.add(tf.getBackend());
-    const { scores } = await run('nrteh', newsroom(), { backend }, { onProgress, threads: 1 });
+    const { scores } = await run('nrteh', data, { backend, training }, { onProgress, threads: 1 });
     return { seen: [...seen], scores };
   };
   const alone = [await watched('cpu'), await watched('simd')];

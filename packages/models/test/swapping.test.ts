@@ -143,7 +143,7 @@ describe('the feature stages swap', () => {
     );
     await expect(
       run('nrms', { features: { words: { path: vectorFile(entityIds.slice(4).map(() => 'zz')) } } }),
-    ).rejects.toThrow('none of its words');
+    ).rejects.toThrow('none of the words');
   });
 });
 

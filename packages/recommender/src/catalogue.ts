@@ -10,12 +10,14 @@ import {
   zeroVectors,
   type Articles,
   type Catalogue,
+  type Details,
   type Mention,
+  detailsOf,
 } from '@newsloom/core';
 import { columnsOf, sectionsOf, type ArticleRecord } from '@newsloom/datasets';
 import { EntityLinker, linkerSourcesOf } from '@newsloom/entity-linker';
 
-export interface ArticleSummary {
+export interface ArticleSummary extends Details {
   id: string;
   title: string;
   category?: string;
@@ -32,9 +34,9 @@ export interface CatalogueSnapshot {
 /** Writes `changed` at `rows`, in place, and leaves `count` articles. */
 function setArticles(articles: Articles, changed: Articles, rows: Int32Array, count: number): void {
   articles.publishedAt = resized(articles.publishedAt, count);
-  for (const key of ['ids', 'titles', 'abstracts', 'publishedAt'] as const) {
+  for (const key of ['ids', 'titles', 'abstracts', 'details', 'publishedAt'] as const) {
     const column = articles[key] as unknown[];
-    rows.forEach((row, index) => (column[row] = changed[key]?.[index]));
+    rows.forEach((row, index) => (column[row] = changed[key]?.[index] ?? ''));
     if (Array.isArray(column)) column.length = count;
   }
   setLists(articles.categories, changed.categories, rows);
@@ -64,6 +66,7 @@ export class MutableCatalogue {
   constructor({ catalogue, labels, removed, trained }: CatalogueSnapshot) {
     const { articles } = catalogue;
     articles.abstracts ??= articles.ids.map(() => '');
+    articles.details ??= articles.ids.map(() => '');
     articles.surfaceForms ??= Array.from(articles.entities.values, () => []);
     this.data = { ...catalogue, labels: new Map(labels) };
     this.rows = new IdIndex(articles.ids);
@@ -118,6 +121,7 @@ export class MutableCatalogue {
       id: articles.ids[row],
       title: articles.titles[row],
       category: sectionsOf(articles, row)[0] || undefined,
+      ...(articles.details?.[row] && detailsOf(articles, row)),
     };
   }
 

@@ -32,6 +32,7 @@ export { onLoggedLists } from './pipeline/logged';
 export { fitPipeline, LIST_LENGTH, replayLogs, type Replayed } from './replay';
 export type { CandidateSource, Filter, Request, Reranker, Stages } from './pipeline/stages';
 export { stagesOf, type Parts } from './pipeline/user-stages';
+export type { Rule } from './pipeline/rules';
 export type { Recommendation } from './queries';
 export {
   articleSchema,
@@ -40,7 +41,13 @@ export {
   ORDERS,
   rankSchema,
   recommendSchema,
+  ruleSchema,
+  searchSchema,
   similarSchema,
+  trendingSchema,
+  type NewRule,
+  type SearchQuery,
+  type TrendingQuery,
   timeSchema,
   type ExplainQuery,
   type NewArticle,

@@ -20,6 +20,7 @@ import {
 import { MutableCatalogue, type CatalogueSnapshot } from './catalogue';
 import { NewWords } from './pipeline/new-words';
 import { Pipeline } from './pipeline/pipeline';
+import { Rules, type Rule } from './pipeline/rules';
 import type { Stages } from './pipeline/stages';
 import { Readers, type ReadersSnapshot } from './readers';
 import { State, type Calibrations, type ModelInfo } from './state';
@@ -32,6 +33,8 @@ interface Stored extends Record<'main' | 'trending', { snapshot: never }> {
   freshHours: number | null;
   /** Of the titles that training saw. */
   words: WordCounts;
+  rules?: [string, Rule][];
+  bookmark?: unknown;
   info: ModelInfo;
   clock: number;
   articles: CatalogueSnapshot;
@@ -87,6 +90,8 @@ export async function saveState(path: string, state: State, controls: Controls):
     calibrations: mapCalibrations(calibrations, ({ slope, bias }) => ({ slope, bias })),
     freshHours: pipeline.parts.freshHours,
     words: pipeline.parts.newWords.known,
+    rules: [...pipeline.parts.rules.byId],
+    bookmark: state.bookmark,
     articles: state.catalogue.snapshot(),
     readers: state.readers.snapshot(),
     pending: state.activity.delayed.pending.map((feedback) => ({
@@ -125,11 +130,13 @@ export async function loadState(
   const pipeline = new Pipeline({
     ...{ catalogue: catalogue.data, removed: catalogue.removed, model, mostClicked, stages },
     newWords: new NewWords(articles, stored.words, range(articles.ids.length).subarray(catalogue.trained)),
+    rules: new Rules((id) => catalogue.find(id), stored.rules),
     freshHours: stored.freshHours,
     seed: info.seed,
   });
   const calibrations = mapCalibrations(stored.calibrations, toCalibration);
   const state = new State(info, pipeline, calibrations, catalogue, new Readers(stored.readers), clock);
+  state.bookmark = stored.bookmark;
   for (const { isHeard, ...feedback } of stored.pending) state.record(feedback, isHeard);
   return state;
 }

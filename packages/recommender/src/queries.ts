@@ -1,9 +1,19 @@
-import { isInputError, parseOptions, type Controls, type Shortlist } from '@newsloom/core';
+import { isInputError, parseOptions, range, topIndices, type Controls, type Shortlist } from '@newsloom/core';
 import { Model, TfIdfRecommender } from '@newsloom/models';
 import type { ArticleSummary } from './catalogue';
 import { explainArticles, type Explanation } from './explain/explanation';
+import type { ListOptions } from './pipeline/pipeline';
+import { eligibility } from './pipeline/run';
 import type { Request } from './pipeline/stages';
-import { explainSchema, rankSchema, recommendSchema, similarSchema, type ReaderQuery } from './schemas';
+import {
+  explainSchema,
+  rankSchema,
+  recommendSchema,
+  searchSchema,
+  similarSchema,
+  trendingSchema,
+  type ReaderQuery,
+} from './schemas';
 import type { State } from './state';
 
 export interface Recommendation extends ArticleSummary {
@@ -46,10 +56,10 @@ export class Queries {
   async recommendEach(given: readonly unknown[]): Promise<(Recommendation[] | Error)[]> {
     const { pipeline, readers } = this.state;
     const queries = prepareEach(given, (query) => {
-      const options = parseOptions('', recommendSchema, query);
-      const request = this.requestFor(options, options.top);
-      const read = options.history && readers.history(request.reader).articles;
-      return { request, options, filters: pipeline.filtersFor(request, { ...options, read }) };
+      const checked = parseOptions('', recommendSchema, query);
+      const request = this.requestFor(checked, checked.top);
+      const options = this.withRows(checked, checked.history && readers.history(request.reader).articles);
+      return { request, options, filters: pipeline.filtersFor(request, options) };
     });
     const answers = new Map<unknown, Recommendation[]>();
     for (const batch of Map.groupBy(withoutErrors(queries), ({ request }) => !request.candidates).values())
@@ -91,8 +101,35 @@ export class Queries {
       ? (this.byTitles ??= new Model(await TfIdfRecommender.untuned(catalogue.data.articles.titles)))
       : content;
     const request = { ...this.requestFor({ at: query.at, history: [query.article] }, query.top), model };
-    const { rows, scores } = await pipeline.similar(request, query);
+    const { rows, scores } = await pipeline.similar(request, this.withRows(query));
     return rows.map((row, index) => ({ ...catalogue.summary(row), score: scores[index] }));
+  }
+
+  /** The most clicked of late, whatever the model. */
+  async trending(given: unknown): Promise<Recommendation[]> {
+    const { pipeline } = this.state;
+    const query = parseOptions('', trendingSchema, given);
+    const request = { ...this.requestFor(query, query.top), model: pipeline.fallback };
+    const options = { ...this.withRows(query), fresh: false, explore: 0 };
+    const [served] = await pipeline.recommend([
+      { request, options, filters: pipeline.filtersFor(request, options) },
+    ]);
+    return this.present(served, request);
+  }
+
+  /** The articles whose titles have every word, the newest first. */
+  search(given: unknown): ArticleSummary[] {
+    const { pipeline, catalogue } = this.state;
+    const query = parseOptions('', searchSchema, given);
+    const request = this.requestFor(query, query.top);
+    const isEligible = eligibility(pipeline.filtersFor(request, this.withRows(query)), request);
+    const words = (query.text.match(/\S+/g) ?? []).map((word) => new RegExp(RegExp.escape(word), 'iu'));
+    const { titles } = catalogue.data.articles;
+    const rows = range(titles.length).filter(
+      (row) => words.every((word) => word.test(titles[row])) && isEligible(row),
+    );
+    const times = Float64Array.from(rows, (row) => request.activity.appearedAt(row, request.time) || 0);
+    return topIndices(times, query.top).map((index) => catalogue.summary(rows[index]));
   }
 
   /** As if the article stood in the list that the reader would get. */
@@ -106,6 +143,16 @@ export class Queries {
       ? (await pipeline.recommend([{ request, filters, options: {} }]))[0].candidates
       : [];
     return (await explainArticles(request, model, [article], others))[0];
+  }
+
+  private withRows<Query extends { exclude?: string[]; after?: string[] }>(
+    query: Query,
+    read: Iterable<number> = [],
+  ): Query & ListOptions {
+    const [excluded, earlier] = [query.exclude, query.after].map((ids = []) =>
+      ids.map((id) => this.state.catalogue.find(id)).filter((row) => row >= 0),
+    );
+    return { ...query, excluded: [...read, ...excluded], earlier };
   }
 
   private requestFor(query: ReaderQuery & { candidates?: string[] }, top: number): Request {

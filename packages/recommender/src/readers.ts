@@ -10,7 +10,7 @@ import {
   type Lists,
   type ReaderHistories,
 } from '@newsloom/core';
-import { inserted, joinTimed, NO_ARTICLES, timedAt, type TimedArticles } from '@newsloom/models';
+import { NO_ARTICLES, TimedLists, type TimedArticles } from '@newsloom/models';
 
 /** Of a reader's clicks, this many of the latest are kept. */
 const MAX_HISTORY_LENGTH = 1000;
@@ -49,7 +49,10 @@ function fromImpressions(count: number, logs: Impressions[]): Omit<ReadersSnapsh
     liked: toLists(given('liked')),
     disliked: toLists(given('disliked')),
   };
-  return { histories: joinTimed(histories), ...reactions };
+  const articles = toLists(histories.map((history) => history.articles));
+  const times = new Float64Array(articles.values.length);
+  histories.forEach((history, reader) => times.set(history.times, articles.offsets[reader]));
+  return { histories: { articles, times }, ...reactions };
 }
 
 function fromEvents(
@@ -72,12 +75,14 @@ function fromEvents(
 /** The readers that a trained model knows, and what each has read, in order of event time. */
 export class Readers {
   private readonly ids: (string | null)[];
-  private readonly numbers: Map<string | null, number>;
-  private readonly changed: Map<number, TimedArticles> = new Map();
+  private readonly numbers: Map<string, number> = new Map();
+  private readonly histories: TimedLists = new TimedLists(MAX_HISTORY_LENGTH);
+  private readonly stored: Pick<ReadersSnapshot, Reaction>;
 
-  constructor(private readonly stored: ReadersSnapshot) {
-    this.ids = [...stored.ids];
-    this.numbers = new Map(this.ids.map((id, number) => [id, number]));
+  constructor({ ids, histories, ...reactions }: ReadersSnapshot) {
+    [this.ids, this.stored] = [[...ids], reactions];
+    this.histories.unpack(range(ids.length), histories);
+    ids.forEach((id, number) => (id === null ? this.histories.delete(number) : this.numbers.set(id, number)));
   }
 
   /** As they are at the end of a data set, whose labelled impressions are `logs`. */
@@ -103,10 +108,7 @@ export class Readers {
   }
 
   history(reader: number): TimedArticles {
-    const { articles, times } =
-      this.changed.get(reader) ??
-      (this.isStored(reader) ? timedAt(this.stored.histories, reader) : NO_ARTICLES);
-    return { articles: articles.subarray(-MAX_HISTORY_LENGTH), times: times.subarray(-MAX_HISTORY_LENGTH) };
+    return this.histories.get(reader);
   }
 
   /** Undefined where the log had no likes or dislikes. */
@@ -114,32 +116,51 @@ export class Readers {
     const lists = this.stored[key];
     return (
       lists &&
-      (this.isStored(reader) ? listAt(lists, reader).subarray(-MAX_HISTORY_LENGTH) : NO_ARTICLES.articles)
+      (this.ids[reader] && reader < lists.offsets.length - 1
+        ? listAt(lists, reader).subarray(-MAX_HISTORY_LENGTH)
+        : NO_ARTICLES.articles)
     );
   }
 
   /** An article stands where its latest click does. Clicks at one time are ordered by the articles' `ids`. */
   click(reader: number, article: number, time: number, ids: readonly string[]): void {
-    let history = this.history(reader);
-    const { articles, times } = history;
-    const last = articles.lastIndexOf(article);
-    if (times[last] >= time) return;
-    if (last >= 0)
-      history = {
-        articles: articles.filter((other) => other !== article),
-        times: times.filter((_, index) => articles[index] !== article),
-      };
-    const previous = history.times.findLastIndex(
-      (other, index) => other < time || (other === time && ids[history.articles[index]] < ids[article]),
+    const old = this.history(reader);
+    const last = old.articles.lastIndexOf(article);
+    if (old.times[last] >= time) return;
+    if (last >= 0) this.keep(reader, (index) => old.articles[index] !== article);
+    const { articles, times } = last >= 0 ? this.history(reader) : old;
+    const previous = times.findLastIndex(
+      (other, index) => other < time || (other === time && ids[articles[index]] < ids[article]),
     );
-    this.changed.set(reader, inserted(history, previous + 1, [article], time, MAX_HISTORY_LENGTH));
+    this.histories.insert(reader, [article], time, previous + 1);
   }
 
   /** The number is never used again. */
   erase(reader: number): void {
-    this.numbers.delete(this.ids[reader]);
-    this.changed.delete(reader);
+    this.numbers.delete(this.ids[reader] ?? '');
+    this.histories.delete(reader);
     this.ids[reader] = null;
+  }
+
+  /** Drops the clicks that lie strictly between two times. */
+  dropClicks(after: number, before: number): void {
+    for (const reader of this.histories.keys) {
+      const [first, last] = this.histories.span(reader);
+      if (first >= before || last <= after) continue;
+      const { times } = this.history(reader);
+      this.keep(reader, (index) => !(times[index] > after && times[index] < before));
+    }
+  }
+
+  /** Those without likes or dislikes, whose clicks all lie strictly between two times. */
+  within(after: number, before: number): number[] {
+    return [...this.numbers.values()].filter((reader) => {
+      const [first, last] = this.histories.span(reader);
+      const isWithin = first === undefined || (first > after && last < before);
+      return (
+        isWithin && !this.reactions('liked', reader)?.length && !this.reactions('disliked', reader)?.length
+      );
+    });
   }
 
   snapshot(): ReadersSnapshot {
@@ -148,13 +169,17 @@ export class Readers {
       this.stored[key] && toLists(ids.map((_, reader) => this.reactions(key, reader) ?? []));
     return {
       ids,
-      histories: joinTimed(ids.map((_, reader) => this.history(reader))),
+      histories: this.histories.pack(range(ids.length)),
       liked: listsOf('liked'),
       disliked: listsOf('disliked'),
     };
   }
 
-  private isStored(reader: number): boolean {
-    return typeof this.stored.ids[reader] === 'string' && this.ids[reader] !== null;
+  private keep(reader: number, isKept: (index: number) => boolean): void {
+    const { articles, times } = this.history(reader);
+    this.histories.set(reader, {
+      articles: articles.filter((_, index) => isKept(index)),
+      times: times.filter((_, index) => isKept(index)),
+    });
   }
 }

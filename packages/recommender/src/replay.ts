@@ -21,6 +21,7 @@ import { freshHoursOf } from './pipeline/freshness';
 import { onLoggedLists } from './pipeline/logged';
 import { NewWords } from './pipeline/new-words';
 import { Pipeline, type PipelineParts } from './pipeline/pipeline';
+import { Rules } from './pipeline/rules';
 import type { Request } from './pipeline/stages';
 
 /** The length of a replayed list. */
@@ -57,7 +58,7 @@ export function withTimes(data: TrainingData, delaySeconds: number): TrainingDat
 /** The pipeline around a model that is fitted on `data`, before it has heard any feedback. */
 export async function fitPipeline(
   data: TrainingData,
-  parts: Pick<PipelineParts, 'model' | 'removed' | 'seed' | 'stages'>,
+  parts: Pick<PipelineParts, 'model' | 'removed' | 'seed' | 'stages'> & { rules?: Rules },
 ): Promise<Pipeline> {
   const { catalogue, fittable, train, validation } = data;
   const { articles } = catalogue;
@@ -69,6 +70,7 @@ export async function fitPipeline(
     ...parts,
     catalogue,
     mostClicked,
+    rules: parts.rules ?? new Rules(() => -1),
     newWords: new NewWords(articles, countWords(articles, fittable), later),
     freshHours: hasTimes(train) ? freshHoursOf(articles, [train, validation]) : null,
   });

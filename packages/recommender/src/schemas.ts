@@ -3,7 +3,17 @@ import { parseTime } from '@newsloom/datasets';
 import { z } from 'zod';
 import { DEFAULT_EXPLORATION } from './pipeline/pipeline';
 
-const MAX = { top: 1000, id: 256, title: 2000, abstract: 20_000, entities: 100, categories: 100 };
+const MAX = {
+  top: 1000,
+  id: 256,
+  title: 2000,
+  abstract: 20_000,
+  entities: 100,
+  categories: 100,
+  fields: 100,
+  url: 2000,
+  listed: 1000,
+};
 
 // Checks, not patterns: those go into OpenAPI, and other languages read them differently.
 const unicode = z
@@ -37,11 +47,36 @@ const reader = {
   at: timeSchema.optional(),
 };
 
+const categories = z.array(unicode.max(MAX.id)).min(1).max(MAX.categories);
+const listed = z.array(z.string().max(MAX.id)).max(MAX.listed);
+const scalar = z.union([unicode.max(MAX.url), z.number(), z.boolean()]);
+const byField = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString, Value> =>
+  z
+    .record(unicode.min(1).max(MAX.id), value)
+    .refine((record) => Object.keys(record).length <= MAX.fields, `Expected at most ${MAX.fields} fields`);
+const conditions = byField(z.union([scalar.nullable(), z.array(scalar.nullable()).max(MAX.fields)]));
+/** A page may put it into a link, where another scheme could run code. */
+const address = unicode
+  .trim()
+  .min(1)
+  .max(MAX.url)
+  .refine(
+    (text) => /^https?:$/.test(URL.parse(text, 'https://localhost')?.protocol ?? ''),
+    'Expected an http or https address, or a path',
+  );
+
 const filters = {
   top: z.int().min(1).max(MAX.top).default(10),
   maxAgeHours: z.number().positive().optional(),
   /** Categories or subcategories, of which an article needs one. */
-  categories: z.array(unicode.max(MAX.id)).min(1).max(MAX.categories).optional(),
+  categories: categories.optional(),
+  /** By field, the value or values of which an article needs one. */
+  where: conditions.optional(),
+  whereNot: conditions.optional(),
+  /** Ids that are not to be served. Unknown ones are ignored. */
+  exclude: listed.optional(),
+  /** The ids on the pages before this one. */
+  after: listed.optional(),
   /** Gives a list from the catalogue one article for each story. */
   distinct: z.boolean().default(true),
 };
@@ -61,6 +96,12 @@ export const recommendSchema = z.strictObject({
 });
 export const rankSchema = z.strictObject({ ...reader, candidates: z.array(z.string()) });
 export const similarSchema = z.strictObject({ article: z.string(), at: reader.at, ...filters });
+export const trendingSchema = z.strictObject({ at: reader.at, ...filters });
+export const searchSchema = z.strictObject({
+  text: unicode.max(MAX.id).default(''),
+  at: reader.at,
+  ...filters,
+});
 export const explainSchema = z.strictObject({ ...reader, article: z.string() });
 
 export const articleSchema = z.strictObject({
@@ -73,7 +114,49 @@ export const articleSchema = z.strictObject({
   published: timeSchema.nullish(),
   /** Default: those that the linker finds in the title. */
   entities: z.array(idSchema).max(MAX.entities).optional(),
+  url: address.optional(),
+  image: address.optional(),
+  tags: z.array(unicode.max(MAX.id)).max(MAX.fields).optional(),
+  /** Any others. */
+  fields: byField(z.union([scalar, z.array(unicode.max(MAX.url)).max(MAX.fields)])).optional(),
 });
+
+const epoch = timeSchema.transform((time) => time.getTime());
+/** What each action cannot do without: one of each list. */
+const NEEDED = {
+  pin: [['articles']],
+  boost: [['factor'], ['articles', 'categories', 'where']],
+  block: [['articles', 'categories', 'where']],
+  embargo: [['until'], ['articles', 'categories', 'where']],
+  expire: [['from'], ['articles', 'categories', 'where']],
+  cap: [['max']],
+} as const;
+const OWNERS = { position: 'pin', factor: 'boost', max: 'cap' } as const;
+
+export const ruleSchema = z
+  .strictObject({
+    action: z.enum(Object.keys(NEEDED) as (keyof typeof NEEDED)[]),
+    articles: listed.min(1).optional(),
+    categories: categories.optional(),
+    where: conditions.refine((record) => Object.keys(record).length > 0, 'Expected a condition').optional(),
+    from: epoch.optional(),
+    until: epoch.optional(),
+    position: z.int().min(1).max(MAX.top).optional(),
+    factor: z.number().min(0.001).max(1000).optional(),
+    max: z.int().min(0).optional(),
+  })
+  .check(({ value: rule, issues }) => {
+    const refuse = (field: string, message: string): unknown =>
+      issues.push({ code: 'custom', path: [field], input: rule, message });
+    for (const fields of NEEDED[rule.action])
+      if (fields.every((field) => rule[field] === undefined))
+        refuse(fields[0], `A ${rule.action} needs ${fields.join(' or ')}`);
+    for (const [field, action] of Object.entries(OWNERS))
+      if (field in rule && rule.action !== action) refuse(field, `Only a ${action} has this`);
+    if (rule.action === 'pin' && (rule.categories || rule.where))
+      refuse('articles', 'A pin goes by articles alone');
+    if ((rule.from ?? -Infinity) >= (rule.until ?? Infinity)) refuse('until', 'Expected a time after from');
+  });
 
 export const articlesSchema = z.array(articleSchema).check(({ value, issues }) => {
   const ids = new Set<string>();
@@ -109,6 +192,9 @@ export const feedbackSchema = z.strictObject({
 export type RecommendQuery = z.input<typeof recommendSchema>;
 export type RankQuery = z.input<typeof rankSchema>;
 export type SimilarQuery = z.input<typeof similarSchema>;
+export type TrendingQuery = z.input<typeof trendingSchema>;
+export type SearchQuery = z.input<typeof searchSchema>;
+export type NewRule = z.input<typeof ruleSchema>;
 export type ExplainQuery = z.input<typeof explainSchema>;
 export type NewArticle = z.input<typeof articleSchema>;
 export type ReaderEvent = z.input<typeof feedbackSchema>;

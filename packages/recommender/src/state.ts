@@ -1,7 +1,7 @@
 import type { Controls, Feedback } from '@newsloom/core';
 import type { Choice } from '@newsloom/features';
 import type { Calibration } from '@newsloom/metrics';
-import { DelayedFeedback, type Activity, type Model } from '@newsloom/models';
+import { ACTIVE_SPAN, DelayedFeedback, type Activity, type Model } from '@newsloom/models';
 import type { MutableCatalogue } from './catalogue';
 import type { Pipeline } from './pipeline/pipeline';
 import type { Readers } from './readers';
@@ -22,12 +22,21 @@ export type Calibrations<Each = Calibration> = Record<
   Record<'model' | 'fallback', Each>
 >;
 
+export interface Compaction {
+  /** Clicks up to this time are known to the model alone. The caller can record the later ones again. */
+  keptUntil: number;
+  /** Later clicks from before this time leave the histories. */
+  deletedBefore?: number;
+}
+
 /** All that a trained model is: its pipeline, its articles, its readers and their activity. */
 export class State {
   readonly model: Model;
   readonly activity: Activity;
   /** What a user's own live model has not been told yet. Ours read `activity`. */
   readonly unheard?: DelayedFeedback;
+  /** Plain data that a caller keeps with the model. */
+  bookmark?: unknown;
   /** The time of the latest recorded event. */
   private latest: number = -Infinity;
 
@@ -43,6 +52,12 @@ export class State {
     [this.model, this.activity] = [pipeline.parts.model, pipeline.activity];
     const { live, activity } = this.model;
     if (live && !activity) this.unheard = new DelayedFeedback((due) => live.observe(due), live.delaySeconds);
+  }
+
+  /** The first time at which all feedback counts. Undefined where none has a time. */
+  get activeUntil(): number | undefined {
+    const time = Math.max(this.latest, this.activity.at(-Infinity).counts.latest);
+    return time > 0 ? time + this.activity.delayed.delay : undefined;
   }
 
   /** The articles at `rows` of the catalogue are new, or have changed. */
@@ -69,6 +84,22 @@ export class State {
     const now = Date.now();
     this.activity.delayed.release(Math.min(now, this.latest));
     this.unheard?.release(Math.min(now, time));
+  }
+
+  /** See `TrainedModel.compact`. */
+  compact({ keptUntil, deletedBefore }: Compaction): number {
+    const { activity, readers } = this;
+    activity.compact();
+    if (deletedBefore !== undefined) readers.dropClicks(keptUntil, deletedBefore);
+    // A user's live model may still know them by their numbers.
+    if (this.unheard) return 0;
+    const { counts, shown } = activity.at(-Infinity);
+    const waiting = new Set(activity.delayed.pending.map(({ reader }) => reader));
+    const idle = readers
+      .within(keptUntil, counts.latest - ACTIVE_SPAN)
+      .filter((reader) => !waiting.has(reader) && !shown.has(reader));
+    for (const reader of idle) readers.erase(reader);
+    return idle.length;
   }
 
   eraseReader(reader: number): void {

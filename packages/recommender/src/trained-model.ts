@@ -1,16 +1,25 @@
-import { checkInteger, InputError, Mutex, parseOptions, type Controls, type Dataset } from '@newsloom/core';
-import { articleLine, type ArticleRecord, type ReadOptions } from '@newsloom/datasets';
+import {
+  checkInteger,
+  InputError,
+  Mutex,
+  parseOptions,
+  type Catalogue,
+  type Controls,
+  type Dataset,
+} from '@newsloom/core';
+import { articleLine, recordOf, type ArticleRecord, type ReadOptions } from '@newsloom/datasets';
 import { threadCount } from '@newsloom/kernels';
 import { Registry, type RecommenderOptions } from '@newsloom/models';
 import { z } from 'zod';
 import type { ArticleSummary } from './catalogue';
 import type { Explanation } from './explain/explanation';
 import { loadState, saveState } from './model-file';
+import type { Rule } from './pipeline/rules';
 import { stagesOf, type Parts } from './pipeline/user-stages';
 import { writePredictions } from './predict';
 import { Queries, type Recommendation } from './queries';
 import * as schemas from './schemas';
-import type { ModelInfo, State } from './state';
+import type { Compaction, ModelInfo, State } from './state';
 import { trainState } from './training';
 
 export interface LoadOptions extends Pick<RecommenderOptions, 'backend'>, Pick<Controls, 'threads'> {
@@ -83,6 +92,69 @@ export class TrainedModel {
     return this.state.readers.known;
   }
 
+  /** Just after the latest event, in epoch milliseconds. Undefined where none has a time. */
+  get activeUntil(): number | undefined {
+    return this.state.activeUntil;
+  }
+
+  /** Plain data that is saved with the model. The service keeps its place in the log here. */
+  get bookmark(): unknown {
+    return this.state.bookmark;
+  }
+
+  set bookmark(value: unknown) {
+    this.state.bookmark = value;
+  }
+
+  /** The graph, the labels and the entity vectors, beside the articles. Do not change it. */
+  get catalogue(): Catalogue {
+    return this.state.catalogue.data;
+  }
+
+  /** The main categories and how many articles each has, the largest first. */
+  get categories(): { name: string; articles: number }[] {
+    const { data, removed } = this.state.catalogue;
+    const { categories, categoryNames } = data.articles;
+    const counts = categoryNames.map((name) => ({ name, articles: 0 }));
+    for (let row = 0; row < data.articles.ids.length; row++)
+      if (categories.offsets[row + 1] > categories.offsets[row] && !removed.has(row))
+        counts[categories.values[categories.offsets[row]]].articles++;
+    return counts
+      .filter(({ name, articles }) => articles > 0 && !name.startsWith('/'))
+      .sort((left, right) => right.articles - left.articles);
+  }
+
+  /** The editors' rules, by id. */
+  get rules(): ReadonlyMap<string, Rule> {
+    return this.state.pipeline.parts.rules.byId;
+  }
+
+  /** Adds or replaces a rule. Null deletes it. */
+  setRule(id: string, rule: schemas.NewRule | null): Promise<void> {
+    const { byId } = this.state.pipeline.parts.rules;
+    return this.mutex.run(
+      () => void (rule ? byId.set(id, parseOptions('', schemas.ruleSchema, rule)) : byId.delete(id)),
+    );
+  }
+
+  /** As it was given, with its entities. Undefined for an id that nothing describes. */
+  article(
+    id: string,
+  ):
+    (Omit<ArticleRecord, 'publishedAt' | 'entities'> & { published?: Date; entities: string[] }) | undefined {
+    const { catalogue } = this.state;
+    const row = catalogue.find(id);
+    if (!catalogue.data.articles.titles[row]) return undefined;
+    const { publishedAt, entities = [], ...rest } = recordOf(catalogue.data, row);
+    const published = publishedAt === undefined ? undefined : new Date(publishedAt);
+    return {
+      ...rest,
+      published,
+      entities: entities.map((entity) => entity.id),
+      removed: catalogue.removed.has(row),
+    };
+  }
+
   /** Also true for an article that was removed, or that only events name. */
   hasArticle(id: string): boolean {
     return this.state.catalogue.find(id) >= 0;
@@ -129,6 +201,16 @@ export class TrainedModel {
 
   similar(query: schemas.SimilarQuery): Promise<(ArticleSummary & { score: number })[]> {
     return this.mutex.run(() => this.queries.similar(query));
+  }
+
+  /** The most clicked of late. */
+  trending(query: schemas.TrendingQuery = {}): Promise<Recommendation[]> {
+    return this.mutex.run(() => this.queries.trending(query));
+  }
+
+  /** The articles whose titles have every word of `text`, the newest first. */
+  search(query: schemas.SearchQuery = {}): Promise<ArticleSummary[]> {
+    return this.mutex.run(() => this.queries.search(query));
   }
 
   explain(query: schemas.ExplainQuery): Promise<Explanation> {
@@ -186,7 +268,7 @@ export class TrainedModel {
     const { catalogue, readers, model } = state;
     // A model that takes no articles can never use an unknown one.
     const rowsOf = (ids: string[]): Int32Array =>
-      Int32Array.from(ids, (id) => catalogue.find(id)).filter((row) => row >= 0);
+      new Int32Array(ids.map((id) => catalogue.find(id)).filter((row) => row >= 0));
     return this.mutex.run(async () => {
       const events = parseOptions('events', eventsSchema, given);
       if (!model.updateProblem)
@@ -215,6 +297,11 @@ export class TrainedModel {
   eraseReader(id: string): Promise<void> {
     const { state } = this;
     return this.mutex.run(() => void (this.hasReader(id) && state.eraseReader(state.readers.find(id))));
+  }
+
+  /** Frees memory: drops the readers who have been away for two weeks and whose clicks can all be recorded again, and counts them. */
+  compact(options: Compaction): Promise<number> {
+    return this.mutex.run(() => this.state.compact(options));
   }
 
   /** Writes a MIND submission for a data set's last log, and gives its number of impressions. The data's articles are added. */

@@ -22,6 +22,7 @@ import {
   type Registry,
 } from '@newsloom/models';
 import { MutableCatalogue } from './catalogue';
+import { Rules } from './pipeline/rules';
 import type { Stages } from './pipeline/stages';
 import { Readers } from './readers';
 import { fitPipeline, mostClickedBeside, replayLogs, withTimes, type Replayed } from './replay';
@@ -71,6 +72,7 @@ export async function trainState(
     const pipeline = await fitPipeline(data, {
       model,
       removed: catalogue.removed,
+      rules: new Rules((id) => catalogue.find(id)),
       seed: options.seed,
       stages,
     });

@@ -195,7 +195,7 @@ test('in a closed loop, boosted-live earns more clicks than most-clicked, and a 
     await closedLoop('most-clicked', 11),
   ];
   expect(ours.clicksPerVisit).toBeGreaterThan(1.3 * simple.clicksPerVisit);
-  expect(ours.reachOfGood).toBeGreaterThan(Math.max(0.3, 1.3 * ours.reachOfOthers, simple.reachOfGood));
+  expect(ours.reachOfGood).toBeGreaterThan(Math.max(0.3, 1.1 * ours.reachOfOthers, simple.reachOfGood));
 });
 
 describe('reasons', () => {

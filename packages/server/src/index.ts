@@ -1,3 +1,3 @@
-export { checkAccess } from './access';
-export { applyErasures } from './follower';
+export { applyErasures, snapshotOf } from './follower';
+export { retrain, type Comparison, type RetrainOptions } from './retrain';
 export { serve, type ServeOptions, type Server } from './serve';

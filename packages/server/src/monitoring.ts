@@ -1,9 +1,8 @@
-import type { TrainedModel } from '@newsloom/recommender';
 import type { FastifyInstance } from 'fastify';
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
 
-/** Serves /metrics, and gives the counter of events. */
-export function monitor(app: FastifyInstance, model: TrainedModel): Counter<'type'> {
+/** Logs requests, serves /metrics, and gives the counter of events. */
+export function monitor(app: FastifyInstance, countArticles: () => number): Counter<'type'> {
   const register = new Registry();
   const registers = [register];
   collectDefaultMetrics({ register });
@@ -19,15 +18,22 @@ export function monitor(app: FastifyInstance, model: TrainedModel): Counter<'typ
     help: 'The articles that can be recommended',
     registers,
   });
-  app.addHook('onResponse', ({ routeOptions }, reply, done) => {
-    seconds.observe(
-      { route: routeOptions.url ?? 'unknown', status: reply.statusCode },
-      reply.elapsedTime / 1000,
+  app.addHook('onResponse', ({ method, routeOptions }, reply, done) => {
+    const [route, status, milliseconds] = [
+      routeOptions.url ?? 'unknown',
+      reply.statusCode,
+      reply.elapsedTime,
+    ];
+    seconds.observe({ route, status }, milliseconds / 1000);
+    // The route's pattern, since its path may hold a reader's id.
+    app.log[status < 400 ? 'debug' : 'info'](
+      { method, route, status, milliseconds },
+      'A request was answered',
     );
     done();
   });
   app.get('/metrics', { schema: { summary: "Prometheus's metrics", operationId: 'metrics' } }, (_, reply) => {
-    articles.set(model.articleCount);
+    articles.set(countArticles());
     reply.type(register.contentType);
     return register.metrics();
   });

@@ -26,12 +26,13 @@ export function openApiOptions(hasKey: boolean): FastifyDynamicSwaggerOptions {
         security: [{ apiKey: [] }],
       }),
     },
-    transform: ({ url, schema: { body, params, response, ...rest } = {} }) => ({
+    transform: ({ url, schema: { body, params, querystring, response, ...rest } = {} }) => ({
       url,
       schema: {
         ...rest,
         body: toJson(body),
         params: toJson(params),
+        querystring: toJson(querystring),
         response: response
           ? Object.fromEntries(Object.entries(response).map(([status, own]) => [status, toJson(own)]))
           : undefined,

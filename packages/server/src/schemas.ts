@@ -4,11 +4,14 @@ import {
   idSchema,
   rankSchema,
   recommendSchema,
+  ruleSchema,
+  searchSchema,
   similarSchema,
+  trendingSchema,
   timeSchema,
 } from '@newsloom/recommender';
 import { z } from 'zod';
-import { LIMITS } from './limits';
+import { BROWSER_LIMITS, LIMITS } from './limits';
 
 const ids = z.array(z.string());
 const history = ids
@@ -28,6 +31,7 @@ const event = {
     )
     .optional()
     .describe('Default: now'),
+  answer: idSchema.optional().describe('The id of the answer that the reader saw'),
 };
 const eventSchema = z.discriminatedUnion('type', [
   z
@@ -62,6 +66,12 @@ export const BODIES = {
     }),
   rank: rankSchema.extend({ history, candidates }),
   similar: similarSchema.extend({ top }),
+  trending: trendingSchema.extend({ top }),
+  search: searchSchema.extend({ top }),
+  tokens: z.strictObject({
+    reader: idSchema,
+    seconds: z.int().min(1).max(BROWSER_LIMITS.tokenSeconds).default(900),
+  }),
   explain: explainSchema.extend({ history }),
   articles: z.strictObject({ articles: z.array(articleSchema).min(1).max(LIMITS.articles) }),
   events: z.strictObject({ events: z.array(eventSchema).min(1).max(LIMITS.events) }),
@@ -84,29 +94,59 @@ const explanation = z.object({
   concepts: ids.optional(),
   recentClicks: z.number().optional(),
 });
-const scored = z.object({
-  id: z.string(),
-  title: z.string(),
-  category: z.string().optional(),
-  score: z.number(),
+const summary = articleSchema
+  .pick({ id: true, title: true, category: true, url: true, image: true, tags: true, fields: true })
+  .loose();
+const scored = summary.extend({ score: z.number() });
+const recommended = z.array(
+  scored.extend({
+    probability: z.number(),
+    propensity: z.number().optional(),
+    explanation: explanation.optional(),
+  }),
+);
+const bound = z.number().nullable();
+const interval = z.object({ mean: bound, low: bound, high: bound });
+const served = z.object({
+  arm: z.string(),
+  name: z.string(),
+  trainedUntil: z.date(),
+  checksum: z.string().optional(),
+  problem: z.string().optional(),
 });
 
 /** For the OpenAPI document. */
 export const REPLIES = {
-  recommended: z.object({
-    articles: z.array(
-      scored.extend({
-        probability: z.number(),
-        propensity: z.number().optional(),
-        explanation: explanation.optional(),
+  recommended: z.object({ answer: z.string(), arm: z.string(), articles: recommended }),
+  trending: z.object({ articles: recommended }),
+  similar: z.object({ articles: z.array(scored) }),
+  found: z.object({ articles: z.array(summary) }),
+  article: articleSchema.extend({ published: z.date().optional(), removed: z.boolean() }),
+  catalogue: z.object({
+    articles: z.int(),
+    categories: z.array(z.object({ name: z.string(), articles: z.int() })),
+    activeUntil: z.date().optional(),
+  }),
+  rules: z.object({ rules: z.record(z.string(), ruleSchema) }),
+  experiment: z.object({
+    arms: z.array(
+      z.object({
+        name: z.string(),
+        share: z.number(),
+        readers: z.int(),
+        shown: z.int(),
+        clicks: z.int(),
+        clickRate: interval,
+        gain: interval.extend({ pValue: bound }).optional(),
       }),
     ),
   }),
-  similar: z.object({ articles: z.array(scored) }),
+  token: z.object({ token: z.string(), expires: z.date() }),
   explanation,
   added: z.object({ added: z.int() }),
   recorded: z.object({ recorded: z.int(), repeated: z.int() }),
-  health: z.object({ status: z.literal('ok') }),
+  health: z.object({ status: z.literal('ok'), model: z.string(), models: z.array(served) }),
+  ok: z.object({ status: z.literal('ok') }),
   done: z.object({}),
   error: z.object({ error: z.string() }),
 };

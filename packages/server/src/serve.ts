@@ -1,29 +1,35 @@
-import swagger from '@fastify/swagger';
-import { InputError, isInputError, parseOptions } from '@newsloom/core';
-import { type TrainedModel } from '@newsloom/recommender';
-import { SqliteStore, StoreError, type Store } from '@newsloom/storage';
-import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import { checkNumber, checksumOf, InputError } from '@newsloom/core';
+import type { LoadOptions, TrainedModel } from '@newsloom/recommender';
+import { nameOf, openStore, type Store } from '@newsloom/storage';
+import type { FastifyInstance } from 'fastify';
 import type { AddressInfo } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
-import type { z } from 'zod';
-import { checkAccess, gate } from './access';
-import { LIMITS } from './limits';
-import { openApiOptions } from './openapi';
-import { addRoutes } from './routes';
+import { checkAccess } from './access';
+import { addRoutes, createApp, type LogOptions } from './app';
 import { Service } from './service';
+import { MAIN_ARM, Split } from './split';
+import { checkOrigins } from './tokens';
 
-export interface ServeOptions {
-  /** The SQLite file for articles and events. It is made if it is absent. Or any store, which `close` then closes. */
+export interface ServeOptions extends LoadOptions, LogOptions {
+  /** A SQLite file, which is made if it is absent, or a PostgreSQL address. Or any store, which `close` then closes. */
   database: string | Store;
   /** Default 127.0.0.1. Any other than loopback needs `apiKey`. */
   host?: string;
   /** Default 8080; 0 for any free one. */
   port?: number;
   apiKey?: string;
+  /** The sites whose pages may call with a reader's token. */
+  origins?: readonly string[];
+  /** Further models by name, each for a share of the readers. */
+  arms?: Record<string, { model: TrainedModel | string; share?: number }>;
+  /** Older events are deleted. Default: none is. */
+  retainDays?: number;
 }
 
 export interface Server {
   url: string;
+  /** The service's own log. */
+  log: Record<'info' | 'warn' | 'error', (details: object, message: string) => void>;
   /** Gives the requests under way 3 s to finish, and closes the database. */
   close(): Promise<void>;
 }
@@ -38,86 +44,61 @@ const LISTENING_PROBLEMS: Record<string, string | undefined> = {
   ENOTFOUND: 'no such host',
 };
 
-async function createApp(service: Service, apiKey: string | undefined): Promise<FastifyInstance> {
-  const app = Fastify({
-    bodyLimit: LIMITS.bodyBytes,
-    requestTimeout: 60_000,
-    routerOptions: { maxParamLength: 4096 },
+async function listen(app: FastifyInstance, host: string, port: number): Promise<string> {
+  await app.listen({ host, port, listenTextResolver: () => 'Starting' }).catch((error) => {
+    const problem = LISTENING_PROBLEMS[error.code];
+    throw problem ? new InputError(`Cannot listen on ${host}:${port}: ${problem}.`) : error;
   });
-  // A page on another site can send text without asking first, but not JSON.
-  app.removeContentTypeParser('text/plain');
-  app.setValidatorCompiler(({ schema }) => (given) => {
-    try {
-      return { value: parseOptions('', schema as z.ZodType, given) };
-    } catch (error) {
-      return { error: new InputError((error as Error).message.replace(/^Options/, 'The body')) };
-    }
-  });
-  app.setSerializerCompiler(() => JSON.stringify);
-  app.setNotFoundHandler((_, reply) =>
-    reply.code(404).send({ error: 'No such route. /openapi.json lists them.' }),
-  );
-  app.setErrorHandler<FastifyError>((error, _, reply) => {
-    const status = error.statusCode ?? (error instanceof StoreError ? 503 : isInputError(error) ? 400 : 500);
-    if (status >= 500) console.error(status === 503 ? error.message : error);
-    const messages: Record<number, string | undefined> = {
-      413: `The body is longer than the limit of ${LIMITS.bodyBytes} bytes.`,
-      415: 'Content-Type: expected application/json.',
-      500: 'The service failed. Its log has the cause.',
-    };
-    return reply.code(status).send({ error: messages[status] ?? error.message });
-  });
-  const refusalOf = gate(apiKey);
-  app.addHook('onRequest', (request, reply, done) => {
-    const refusal = refusalOf(request);
-    // Many clients name a content type on every request, also without a body.
-    if (
-      request.method === 'DELETE' &&
-      !request.headers['transfer-encoding'] &&
-      !Number(request.headers['content-length'])
-    )
-      delete request.raw.headers['content-type'];
-    reply.headers({ 'x-content-type-options': 'nosniff', 'cache-control': 'no-store' });
-    if (!refusal) return done();
-    if (refusal.status === 401) reply.header('www-authenticate', 'Bearer');
-    reply.code(refusal.status).send({ error: refusal.error });
-  });
-  await app.register(swagger, openApiOptions(apiKey !== undefined));
-  addRoutes(app, service);
-  return app;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
 }
 
-/** Give it a model as it was trained or loaded: the database's articles and events are applied to it first. */
-export async function serve(
-  model: TrainedModel,
-  { database, host = '127.0.0.1', port = 8080, apiKey }: ServeOptions,
-): Promise<Server> {
+/**
+ * Give it a model as it was trained or loaded: the database's articles and events are applied to it first. Given a model's
+ * path instead, it keeps a snapshot beside that file, and takes in any new model that replaces it.
+ */
+export async function serve(model: TrainedModel | string, options: ServeOptions): Promise<Server> {
+  const { database, host = '127.0.0.1', port = 8080, apiKey, retainDays, parts, backend, threads } = options;
   checkAccess(host, apiKey);
-  const store = typeof database === 'string' ? new SqliteStore(database) : database;
+  if (retainDays !== undefined) checkNumber('retainDays', retainDays, 1, Infinity);
+  const origins = checkOrigins(options.origins ?? [], apiKey);
+  const arms = Object.entries(options.arms ?? {});
+  const split = new Split(Object.fromEntries(arms.map(([name, { share }]) => [name, share])));
+  const models = { ...Object.fromEntries(arms.map(([name, arm]) => [name, arm.model])), [MAIN_ARM]: model };
+  const given = Object.values(models);
+  // A mistyped path should leave no database behind.
+  for (const own of given) if (typeof own === 'string') await checksumOf(own);
+  if (given.some((own, index) => typeof own !== 'string' && given.indexOf(own) < index))
+    throw new InputError('Each arm needs a model of its own. Load the file once for each.');
+
+  const app = createApp(options);
+  const store = typeof database === 'string' ? await openStore(database) : database;
+  const service = new Service(store, split, app.log, { parts, backend, threads });
+  const close = async (): Promise<void> => {
+    service.isReady = false;
+    // A connection whose request ends in the meantime would otherwise stay open for its next one.
+    const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+    const deadline = setTimeout(() => app.server.closeAllConnections(), GRACE_MILLISECONDS);
+    await app.close();
+    for (const timer of [sweep, deadline]) clearTimeout(timer);
+    await service.close();
+  };
   try {
-    const service = new Service(model, store);
-    await service.start();
-    const app = await createApp(service, apiKey);
-    await app.listen({ host, port });
+    await addRoutes(app, service, apiKey, origins);
+    const url = await listen(app, host, port);
+    await service.start(models, retainDays);
+    const place = typeof database === 'string' ? nameOf(database) : 'a store of your own';
+    app.log.info(
+      { url },
+      `Serving ${service.arms.main.info.settings.name} at ${url}, with articles and events in ${place}`,
+    );
     // A failure here comes again when an article needs the linker.
-    void setImmediate()
-      .then(() => model.warmUp())
-      .catch(() => undefined);
-    const close = async (): Promise<void> => {
-      // A connection whose request ends in the meantime would otherwise stay open for its next one.
-      const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
-      const deadline = setTimeout(() => app.server.closeAllConnections(), GRACE_MILLISECONDS);
-      await app.close();
-      for (const timer of [sweep, deadline]) clearTimeout(timer);
-      await service.close();
-    };
-    return {
-      url: `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`,
-      close,
-    };
+    for (const own of service.arms.models)
+      void setImmediate()
+        .then(() => own.warmUp())
+        .catch(() => undefined);
+    return { url, log: app.log, close };
   } catch (error) {
-    await store.close();
-    const problem = LISTENING_PROBLEMS[(error as NodeJS.ErrnoException).code ?? ''];
-    throw problem ? new InputError(`Cannot listen on ${host}:${port}: ${problem}.`) : error;
+    await close();
+    throw error;
   }
 }

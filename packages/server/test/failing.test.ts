@@ -1,18 +1,12 @@
 import { TrainedModel } from '@newsloom/recommender';
 import { SqliteStore } from '@newsloom/storage';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { fileWith } from '../../../tools/test-support';
 import { click, data, ids, idsOf, start } from './support';
 
-function silenced() {
-  const log = vi.spyOn(console, 'error').mockImplementation(() => undefined);
-  onTestFinished(() => log.mockRestore());
-  return log;
-}
-
 test('with a full disk, a change is refused whole, and the reply, the log and /health say why', async () => {
-  const [store, log] = [new SqliteStore(fileWith('events.db')), silenced()];
-  const { post, call, model } = await start({ database: store });
+  const store = new SqliteStore(fileWith('events.db'));
+  const { post, call, model, logged } = await start({ database: store });
   store.database.exec('PRAGMA max_page_count = 1');
   const many = (make) => Array.from({ length: 200 }, (_, index) => make(`x${index}`));
   const refused = { code: 503, error: 'The database cannot be written: database or disk is full.' };
@@ -20,7 +14,7 @@ test('with a full disk, a change is refused whole, and the reply, the log and /h
     refused,
   );
   expect(await post('/events', { events: many((id) => click(id, 'ann', ids[0])) })).toMatchObject(refused);
-  expect([model.hasArticle('x0'), model.hasReader('ann'), log.mock.lastCall]).toEqual([
+  expect([model.hasArticle('x0'), model.hasReader('ann'), logged.map(({ msg }) => msg)]).toEqual([
     false,
     false,
     [refused.error],
@@ -32,7 +26,6 @@ test('with a full disk, a change is refused whole, and the reply, the log and /h
 });
 
 test("an article on which a user's model throws is left out, now and after a restart", async () => {
-  silenced();
   const build = () => ({
     fit() {},
     score: ({ candidates }) => new Float32Array(candidates.values.length),

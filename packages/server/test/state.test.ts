@@ -7,10 +7,9 @@ import { readFileSync, rmSync } from 'node:fs';
 import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../tools/test-support';
-import { click, data, ids, idsOf, start } from './support';
+import { click, data, END, ids, idsOf, start } from './support';
 
 const MINUTE = 60_000;
-const END = Math.max(...data.parts[0].times);
 const impression = (id, reader, articles, time) => ({ id, type: 'impression', reader, articles, time });
 const historiesOf = (model) =>
   Object.fromEntries(
@@ -149,11 +148,12 @@ test('an erasure changes no answer at a restart, and its digest is keyed', async
   const first = await start({ name: 'trending' });
   await first.post('/events', { events: someEvents(new Random(2), 60) });
   await first.call('DELETE', '/readers/ann');
-  const before = await first.post('/recommend', {});
+  const query = { at: Date.now() };
+  const before = await first.post('/recommend', query);
   await first.close();
   expect(readFileSync(first.database, 'latin1')).not.toContain(hash('sha256', 'ann'));
   const second = await start({ name: 'trending', database: first.database });
-  expect(await second.post('/recommend', {})).toEqual(before);
+  expect(await second.post('/recommend', query)).toEqual(before);
   await second.close();
   rmSync(`${first.database}.key`);
   await expect(start({ name: 'trending', database: first.database })).rejects.toThrow('they would come back');

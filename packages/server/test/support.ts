@@ -1,6 +1,6 @@
 import { generateNewsroom } from '@newsloom/datasets';
 import { TrainedModel } from '@newsloom/recommender';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -33,9 +33,18 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
+/** A model's file, for one test. */
+export function copyOf(name) {
+  const path = fileWith('news.model');
+  cpSync(join(folder, name), path);
+  return path;
+}
+
 export async function start({ name = 'nrteh', database = fileWith('events.db'), model, ...options } = {}) {
   model ??= await TrainedModel.load(join(folder, name));
-  const server = await serve(model, { database, port: 0, ...options });
+  const logged = [];
+  const log = { write: (line) => logged.push(JSON.parse(line)) };
+  const server = await serve(model, { database, port: 0, log, ...options });
   let closed;
   const close = () => (closed ??= server.close());
   onTestFinished(close);
@@ -52,8 +61,18 @@ export async function start({ name = 'nrteh', database = fileWith('events.db'), 
       });
       sent.on('error', reject).end(typeof body === 'object' ? JSON.stringify(body) : body);
     });
-  return { url: server.url, model, database, close, call, post: (...given) => call('POST', ...given) };
+  return {
+    url: server.url,
+    logged,
+    model,
+    database,
+    close,
+    call,
+    post: (...given) => call('POST', ...given),
+  };
 }
 
+export const KEY = 'sixteen-letters-or-more';
+export const END = Math.max(...data.parts[0].times);
 export const idsOf = ({ articles }) => articles.map(({ id }) => id);
 export const click = (id, reader, article, more) => ({ id, type: 'click', reader, article, ...more });

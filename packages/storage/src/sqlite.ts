@@ -1,20 +1,22 @@
 import { explainFileError, InputError } from '@newsloom/core';
-import { closeSync, fsync, openSync, realpathSync } from 'node:fs';
-import { DatabaseSync, type SQLTagStore } from 'node:sqlite';
+import { Kysely, sql, SqliteDialect, type SqliteDatabase } from 'kysely';
+import { closeSync, existsSync, fsync, openSync, realpathSync } from 'node:fs';
+import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
 import { promisify } from 'node:util';
-import { ErasureKey, sha256 } from './erasure-key';
-import { StoreError, type Change, type Entry, type ReaderEvent, type Store } from './store';
+import { ErasureKey } from './erasure-key';
+import { checkVersion, SqlStore, VERSION, type Tables } from './sql-store';
+import { StoreError } from './store';
 
 /** "NLOM", which tells this database from any other. */
 const APPLICATION_ID = 0x4e4c4f4d;
-const VERSION = 2;
 const SQLITE = { busy: 5, corrupt: 11, notADatabase: 26 };
-/** A probe writes this much, so that a little free space does not pass for enough. */
-const PROBE_BYTES = 2 ** 20;
+/** How long a write waits for another process's. */
+const BUSY_MILLISECONDS = 2000;
 
 const TABLES = `
-  CREATE TABLE log (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, reader TEXT, change TEXT NOT NULL);
+  CREATE TABLE log (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, reader TEXT, time INTEGER, change TEXT NOT NULL);
   CREATE INDEX log_by_reader ON log (reader);
+  CREATE INDEX log_by_time ON log (time);
   CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${VERSION};`;
@@ -24,69 +26,69 @@ const FROM_VERSION_1 = `
   INSERT INTO log (change) SELECT json_object('type', 'erasure', 'digest', sign_hash(digest)) FROM erased;
   INSERT INTO log (change) SELECT json_object('type', 'article', 'article', json(article)) FROM articles WHERE article NOT NULL ORDER BY rowid;
   INSERT INTO log (change) SELECT json_object('type', 'removal', 'article', id) FROM articles WHERE removed;
-  INSERT INTO log (id, reader, change)
-    SELECT id, reader, json_set(event, '$.trainedUntil', trained_until, '$.order', min(4095, row_number() OVER (PARTITION BY reader, event ->> 'time' ORDER BY number) - 1))
+  INSERT INTO log (id, reader, time, change)
+    SELECT id, reader, event ->> 'time', json_set(event, '$.trainedUntil', trained_until, '$.order', min(4095, row_number() OVER (PARTITION BY reader, event ->> 'time' ORDER BY number) - 1))
     FROM events ORDER BY number;
   DROP TABLE erased;
   DROP TABLE articles;
   DROP TABLE events;`;
 
-/** One SQLite file, for one process at a time. The key of its erasures is in a second, with `.key` added to the path. */
-export class SqliteStore implements Store {
+/** node:sqlite in the shape that Kysely expects. */
+function adapted(database: DatabaseSync): SqliteDatabase {
+  return {
+    close: () => undefined,
+    prepare(text) {
+      const statement = database.prepare(text);
+      return {
+        reader: statement.columns().length > 0,
+        all: (values) => statement.all(...(values as SQLInputValue[])),
+        run: (values) => statement.run(...(values as SQLInputValue[])),
+        iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+      };
+    },
+  };
+}
+
+/** One SQLite file, which the processes of one machine can share. */
+export class SqliteStore extends SqlStore {
+  protected readonly db: Kysely<Tables>;
+  readonly key: ErasureKey;
   private readonly database: DatabaseSync;
-  private readonly sql: SQLTagStore;
-  private key!: ErasureKey;
   /** The write-ahead log's descriptor. */
   private wal?: number;
 
-  /** The file is made if it is absent. `:memory:` keeps nothing. */
-  constructor(private readonly path: string) {
+  /** The file is made if it is absent. `:memory:` keeps nothing. The key of its erasures is in a file beside it; `freshKey` is for a new one. */
+  constructor(
+    private readonly path: string,
+    freshKey: ErasureKey = new ErasureKey(),
+  ) {
+    super();
     try {
-      // Clicks are for the owner alone.
-      if (path !== ':memory:') closeSync(openSync(path, 'a', 0o600));
+      // Clicks are for the owner alone. Closing a file that this process has open would drop its locks.
+      if (path !== ':memory:' && !existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+      this.database = new DatabaseSync(path, { timeout: BUSY_MILLISECONDS });
     } catch (error) {
-      throw explainFileError(path, error);
+      throw isSqliteError(error)
+        ? new InputError(`${path}: the database cannot be opened.`)
+        : explainFileError(path, error);
     }
-    this.database = new DatabaseSync(path);
-    this.sql = this.database.createTagStore();
+    this.db = new Kysely({ dialect: new SqliteDialect({ database: adapted(this.database) }) });
     try {
-      this.setUp();
+      this.key = this.setUp(freshKey);
     } catch (error) {
       this.database.close();
       const code = (error as { errcode: number }).errcode & 0xff;
-      if (code === SQLITE.busy) throw new InputError(`${path}: another service is using this database.`);
+      if (code === SQLITE.busy) throw new InputError(`${path}: another program has locked this database.`);
       throw code === SQLITE.notADatabase || code === SQLITE.corrupt
         ? new InputError(`${path}: not a database, or a damaged one.`)
         : error;
     }
   }
 
-  async append(changes: Change[]): Promise<Change[]> {
-    return this.transaction(() => changes.filter((change) => this.insert(change)));
-  }
-
-  async erase(reader: string): Promise<void> {
-    this.transaction(() => {
-      this.keepKey();
-      void this.sql
-        .run`UPDATE log SET id = NULL, reader = NULL, change = json_remove(change, '$.id', '$.reader', '$.impression') WHERE reader = ${reader}`;
-      this.insert({ type: 'erasure', digest: this.digestOf(reader) });
-    });
+  override async erase(reader: string): Promise<void> {
+    await super.erase(reader);
     // The write-ahead log still holds the old pages.
-    this.database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-  }
-
-  digestOf(reader: string): string {
-    return this.key.sign(sha256(reader));
-  }
-
-  async read(after: number, limit: number): Promise<Entry[]> {
-    const rows = this.sql
-      .all`SELECT position, change FROM log WHERE position > ${after} ORDER BY position LIMIT ${limit}`;
-    return rows.map(({ position, change }) => ({
-      position: position as number,
-      change: JSON.parse(change as string),
-    }));
+    await sql`PRAGMA wal_checkpoint(TRUNCATE)`.execute(this.db);
   }
 
   /** What `synchronous = FULL` would do, but off this thread, so that other requests do not wait for the disk. */
@@ -95,72 +97,65 @@ export class SqliteStore implements Store {
       await promisify(fsync)(this.wal).catch((cause) => Promise.reject(new StoreError(cause)));
   }
 
-  async probe(): Promise<void> {
-    this.transaction(() =>
-      this.database.exec(
-        `INSERT INTO settings VALUES ('probe', zeroblob(${PROBE_BYTES})); DELETE FROM settings WHERE name = 'probe'`,
-      ),
-    );
-  }
-
-  async close(): Promise<void> {
+  override async close(): Promise<void> {
+    await super.close();
     if (this.wal !== undefined) closeSync(this.wal);
     this.database.close();
   }
 
-  private setUp(): void {
-    const { database, sql, path } = this;
-    const isFile = path !== ':memory:';
+  protected writing<Result>(work: (db: Kysely<Tables>) => Promise<Result>): Promise<Result> {
+    return this.within('BEGIN IMMEDIATE', work);
+  }
+
+  protected atOneMoment<Result>(work: (db: Kysely<Tables>) => Promise<Result>): Promise<Result> {
+    return this.within('BEGIN', work);
+  }
+
+  /** AUTOINCREMENT sees to it. */
+  protected async continueAfter(): Promise<void> {}
+
+  private within<Result>(begin: string, work: (db: Kysely<Tables>) => Promise<Result>): Promise<Result> {
+    return this.db.connection().execute(async (db) => {
+      try {
+        this.database.exec(begin);
+        const result = await work(db);
+        this.database.exec('COMMIT');
+        return result;
+      } finally {
+        // After some errors, such as a full disk, SQLite has rolled back by itself.
+        if (this.database.isTransaction) this.database.exec('ROLLBACK');
+      }
+    });
+  }
+
+  private setUp(freshKey: ErasureKey): ErasureKey {
+    const { database, path } = this;
     const valueOf = (query: string): unknown => Object.values(database.prepare(query).get() ?? {})[0];
-    database.exec('PRAGMA locking_mode = EXCLUSIVE');
-    const isNew = valueOf('SELECT count(*) FROM sqlite_master') === 0;
-    const version = Number(valueOf('PRAGMA user_version'));
-    if (!isNew && valueOf('PRAGMA application_id') !== APPLICATION_ID)
+    if (
+      valueOf('SELECT count(*) FROM sqlite_master') !== 0 &&
+      valueOf('PRAGMA application_id') !== APPLICATION_ID
+    )
       throw new InputError(`${path}: this database is not newsloom's.`);
-    if (version > VERSION)
-      throw new InputError(
-        `${path}: saved in database format ${version}, and this release reads format ${VERSION}. Upgrade newsloom.`,
-      );
+    checkVersion(path, Number(valueOf('PRAGMA user_version')));
     database.exec(
-      `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; BEGIN EXCLUSIVE`,
+      `PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; BEGIN IMMEDIATE`,
     );
+    const version = Number(valueOf('PRAGMA user_version'));
     if (version < VERSION) database.exec(TABLES);
-    const expected = sql.get`SELECT value FROM settings WHERE name = 'key'`?.value as string | undefined;
-    this.key = new ErasureKey(isFile ? `${path}.key` : undefined, expected);
+    const expected = valueOf(`SELECT value FROM settings WHERE name = 'key'`) as string | undefined;
+    const key = path === ':memory:' ? freshKey : ErasureKey.inFile(`${path}.key`, expected, freshKey);
     if (version === 1) {
-      if (valueOf('SELECT count(*) FROM erased')) this.keepKey();
-      database.function('sign_hash', (hash) => this.key.sign(String(hash)));
+      if (valueOf('SELECT count(*) FROM erased'))
+        database.prepare(`INSERT INTO settings VALUES ('key', ?)`).run(key.check);
+      database.function('sign_hash', (hash) => key.sign(String(hash)));
       database.exec(FROM_VERSION_1);
     }
-    database.exec('COMMIT; PRAGMA wal_checkpoint(TRUNCATE)');
-    if (isFile) this.wal = openSync(`${realpathSync(path)}-wal`, 'r+');
-  }
-
-  private keepKey(): void {
-    this.key.save();
-    void this.sql.run`INSERT OR IGNORE INTO settings VALUES ('key', ${this.key.check})`;
-  }
-
-  /** False for an event whose id is taken. */
-  private insert(change: Change): boolean {
-    const { id = null, reader = null } = change as ReaderEvent;
-    return (
-      this.sql
-        .run`INSERT OR IGNORE INTO log (id, reader, change) VALUES (${id}, ${reader}, ${JSON.stringify(change)})`
-        .changes > 0
-    );
-  }
-
-  private transaction<Result>(work: () => Result): Result {
-    try {
-      this.database.exec('BEGIN');
-      const result = work();
-      this.database.exec('COMMIT');
-      return result;
-    } catch (cause) {
-      // After some errors, such as a full disk, SQLite has rolled back by itself.
-      if (this.database.isTransaction) this.database.exec('ROLLBACK');
-      throw new StoreError(cause as Error);
-    }
+    database.exec('COMMIT');
+    if (version < VERSION) database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    if (path !== ':memory:') this.wal = openSync(`${realpathSync(path)}-wal`, 'r+');
+    return key;
   }
 }
+
+const isSqliteError = (error: unknown): boolean =>
+  (error as NodeJS.ErrnoException).code === 'ERR_SQLITE_ERROR';

@@ -1,8 +1,7 @@
-import { InputError } from '@newsloom/core';
-import { applyErasures } from '@newsloom/server';
-import { SqliteStore } from '@newsloom/storage';
-import { existsSync } from 'node:fs';
+import { applyErasures, snapshotOf } from '@newsloom/server';
+import { rm } from 'node:fs/promises';
 import { progress } from '../progress';
+import { databaseOf, withStore } from './database';
 import { loadModel, type FromOptions } from './load';
 
 export interface EraseOptions extends FromOptions {
@@ -12,17 +11,16 @@ export interface EraseOptions extends FromOptions {
 
 /** Removes readers from a model's file, in place. */
 export async function erase(options: EraseOptions): Promise<void> {
-  const { from, reader: readers = [], database = options.reader ? undefined : `${from}.db` } = options;
-  if (database !== undefined && !existsSync(database))
-    throw new InputError(`${database}: no such file. Name the service's --database, or a --reader.`);
+  const { from, reader: readers = [] } = options;
   const { model } = await loadModel(options);
   const before = model.readerIds.length;
   for (const id of readers) await model.eraseReader(id);
-  if (database !== undefined) {
-    const store = new SqliteStore(database);
-    await applyErasures(model, store).finally(() => store.close());
-  }
+  if (options.database || readers.length === 0)
+    await withStore(databaseOf(options), (store) => applyErasures(model, store));
   const count = before - model.readerIds.length;
-  if (count > 0) await model.save(from);
+  if (count > 0) {
+    await model.save(from);
+    await rm(snapshotOf(from), { force: true });
+  }
   progress.say(`Readers erased from ${from}: ${count}`);
 }

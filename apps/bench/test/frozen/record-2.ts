@@ -36,9 +36,20 @@ async function withService(database, work) {
 }
 await withService(join(out, 'service.db'), async (url) => {
   const click = (id, reader, article) => ({ id, type: 'click', reader, article, time: AT - 600_000 });
-  const late = { id: 'late', title: 'Late goal wins the cup', published: AT - 900_000 };
+  const late = {
+    id: 'late',
+    title: 'Late goal wins the cup',
+    published: AT - 900_000,
+    url: '/late',
+    fields: { paywall: true },
+  };
   await post(url, '/articles', { articles: [late, { ...late, id: 'gone' }] });
   await post(url, '/events', { events: [click('c0', 'bo', 'N41'), click('c1', 'ann', 'late')] });
+  await fetch(`${url}/rules/top`, {
+    method: 'PUT',
+    headers: { 'content-type': 'application/json' },
+    body: '{"action": "pin", "articles": ["N7"]}',
+  });
   for (const path of ['articles/gone', 'readers/bo', 'readers/U1'])
     await fetch(`${url}/${path}`, { method: 'DELETE' });
 });

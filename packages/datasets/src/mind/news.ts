@@ -21,7 +21,7 @@ const NEWS: RecordFormat = {
 /** MIND's parts overlap, so an article of an earlier file may come again. */
 export async function readNews(path: string, articles: ArticlesBuilder): Promise<void> {
   const fromEarlierFiles = articles.describedCount;
-  await readRecords(path, NEWS, ([id, category, subcategory, title, abstract, , entities]) => {
+  await readRecords(path, NEWS, ([id, category, subcategory, title, abstract, url, entities]) => {
     if (!/^\S+$/.test(id)) throw new InputError(`expected an article id without spaces, found ${quote(id)}.`);
     if (entities && entities[0] !== '[')
       throw new InputError(`expected the title entities as a JSON list, found ${quote(entities)}.`);
@@ -30,6 +30,7 @@ export async function readNews(path: string, articles: ArticlesBuilder): Promise
       id,
       title: withoutMarkup(title),
       abstract: withoutMarkup(abstract),
+      url: url || undefined,
       category,
       subcategory,
       entities: isKnown ? [] : mentionsIn(entities),

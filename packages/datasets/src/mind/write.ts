@@ -1,4 +1,5 @@
 import {
+  detailsOf,
   labelsAt,
   listAt,
   mentionsOf,
@@ -79,7 +80,7 @@ export function writeNews(
       ...sectionsOf(articles, article),
       articles.titles[article],
       articles.abstracts?.[article] ?? '',
-      '',
+      detailsOf(articles, article).url ?? '',
       entities,
       '[]',
     ]);

@@ -10,6 +10,7 @@ import { Table } from '../tables/table';
 import { idOf, listIn, textOf, withoutMarkup } from '../tables/values';
 import { momentOf, TimeColumn } from '../times';
 import { ARTICLE_COLUMNS } from './columns';
+import { detailsIn, isFieldName } from './details';
 
 /** MIND's news.tsv has no header. */
 export async function isMindNews(path: string): Promise<boolean> {
@@ -31,6 +32,7 @@ export async function readArticles(paths: string[], reading: Reading, read = rea
     ARTICLE_COLUMNS,
     options.articles,
     (role) => `Name it as data.articles.${role} in a config file.`,
+    (name) => reading.keepsFields && isFieldName(name),
   );
   const published = new TimeColumn({ dateOrder: options.dateOrder, hasGaps: true });
   const records: ArticleRecord[] = [];
@@ -40,7 +42,7 @@ export async function readArticles(paths: string[], reading: Reading, read = rea
       await readNews(path, articles);
       continue;
     }
-    const table = new Table(path, columns, (row, line) => {
+    const table: (typeof tables)[number] = new Table(path, columns, (row, line) => {
       published.add(
         momentOf(
           textOf(row.published, 'publication time'),
@@ -57,6 +59,7 @@ export async function readArticles(paths: string[], reading: Reading, read = rea
         category: sectionOf(row.category, 'category'),
         subcategory: sectionOf(row.subcategory, 'subcategory'),
         entities: mentionsIn(row.entities),
+        ...detailsIn(row, table),
         removed: /^(1|true|t|yes)$/i.test(textOf(row.removed, 'removed')),
       });
     });

@@ -50,6 +50,10 @@ export const ARTICLE_COLUMNS = {
     names: ['entities', 'title_entities', 'entity_ids', 'wikidata_ids', 'ner_clusters'],
     isList: true,
   },
+  url: { names: ['url', 'link', 'permalink', 'href', 'article_url', 'canonical_url'] },
+  image: { names: ['image', 'image_url', 'thumbnail', 'thumbnail_url', 'img', 'picture', 'photo'] },
+  tags: { names: ['tags', 'keywords'], isList: true },
+  fields: { names: ['fields'] },
   removed: { names: ['removed'] },
 } satisfies Record<string, Column>;
 

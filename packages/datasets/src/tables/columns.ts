@@ -31,6 +31,8 @@ export class Columns<Role extends string> {
     readonly usual: Record<Role, Column>,
     readonly given: Partial<Record<Role, string>> = {},
     readonly hint: (role: Role) => string = () => 'Rename the column.',
+    /** Whether a column without a role is read too. */
+    readonly keeps: (name: string) => boolean = () => false,
   ) {
     this.roles = Object.keys(usual) as Role[];
   }

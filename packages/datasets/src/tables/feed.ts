@@ -7,23 +7,37 @@ import type { TableReader } from './table';
 function recordsOf({ format, feed }: ReturnType<typeof parseFeed>): object[] | undefined {
   switch (format) {
     case 'rss':
-      return feed.items?.map(({ guid, link, title, description, categories, pubDate, dc }) => ({
-        ...{ id: guid?.value ?? link, title, abstract: description },
-        ...{ category: categories?.[0]?.name ?? dc?.subjects?.[0], published: pubDate ?? dc?.dates?.[0] },
-      }));
+      return feed.items?.map(
+        ({ guid, link, title, description, categories, pubDate, dc, enclosures, media }) => ({
+          ...{
+            id: guid?.value ?? link,
+            title,
+            abstract: description,
+            url: link,
+            image:
+              media?.thumbnails?.[0]?.url ?? enclosures?.find(({ type }) => type?.startsWith('image'))?.url,
+          },
+          ...{ category: categories?.[0]?.name ?? dc?.subjects?.[0], published: pubDate ?? dc?.dates?.[0] },
+        }),
+      );
     case 'atom':
-      return feed.entries?.map(({ id, title, summary, categories, published, updated }) => ({
-        ...{ id, title: title?.value, abstract: summary?.value },
+      return feed.entries?.map(({ id, title, summary, categories, published, updated, links }) => ({
+        ...{
+          id,
+          title: title?.value,
+          abstract: summary?.value,
+          url: links?.find(({ rel = 'alternate' }) => rel === 'alternate')?.href,
+        },
         ...{ category: categories?.[0]?.term, published: published ?? updated },
       }));
     case 'rdf':
       return feed.items?.map(({ rdf, link, title, description, dc }) => ({
-        ...{ id: rdf?.about ?? link, title, abstract: description },
+        ...{ id: rdf?.about ?? link, title, abstract: description, url: link },
         ...{ category: dc?.subjects?.[0], published: dc?.dates?.[0] },
       }));
     case 'json':
-      return feed.items?.map(({ id, title, summary, tags, date_published }) => ({
-        ...{ id, title, abstract: summary },
+      return feed.items?.map(({ id, title, summary, tags, date_published, url, image }) => ({
+        ...{ id, title, abstract: summary, url, image },
         ...{ category: tags?.[0], published: date_published },
       }));
   }

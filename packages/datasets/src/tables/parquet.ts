@@ -23,7 +23,9 @@ export const readParquet: TableReader = async (table) => {
     const readsAll = columns.roles.some(
       (role) => columns.usual[role].isTelling && !table.found.has(role) && columns.given[role] === undefined,
     );
-    const names = readsAll ? header : [...new Set(table.found.values())];
+    const names = header.filter(
+      (name) => readsAll || columns.keeps(name) || table.found.values().some((own) => own === name),
+    );
     table.setHeader(names);
     for (const group of metadata.row_groups) {
       const wanted = group.columns.flatMap(({ meta_data }) =>

@@ -12,6 +12,8 @@ export class Table<Role extends string> {
   readonly found: Map<Role, string> = new Map();
   /** Of every column. Records may differ in their keys. */
   readonly names: Set<string> = new Set();
+  /** The columns without a role that were kept all the same. */
+  readonly fields: Set<string> = new Set();
   /** The file has no header, so its columns were told by their content. */
   isHeadless: boolean = false;
   private readonly skipped: Record<string, number> = {};
@@ -78,7 +80,7 @@ export class Table<Role extends string> {
   }
 
   account(content: string): FileAccount {
-    const used = [...this.found.values()];
+    const used = [...this.found.values(), ...this.fields];
     return {
       path: this.path,
       content,
@@ -88,6 +90,7 @@ export class Table<Role extends string> {
         .filter((name) => !used.includes(name))
         .map((name) => name.trim())
         .filter(Boolean),
+      fields: [...this.fields],
       skipped: this.skipped,
     };
   }

@@ -1,5 +1,12 @@
 import { listAt, range, type Articles, type Eligibility, type Feedback } from '@newsloom/core';
-import { BY_CLICKS, BY_EXPOSURES, BY_FIRST_SHOWN, ClickCounts, type CountsSnapshot } from './click-counts';
+import {
+  BY_CLICKS,
+  BY_EXPOSURES,
+  BY_FIRST_SHOWN,
+  ClickCounts,
+  HOUR,
+  type CountsSnapshot,
+} from './click-counts';
 import { DelayedFeedback } from './delayed-feedback';
 import { ReaderLog, type ReaderLogSnapshot } from './reader-log';
 import { Timeline } from './timeline';
@@ -29,13 +36,18 @@ export interface ActivityOptions {
   countsOnly?: boolean;
 }
 
+/** What a reader was shown or clicked this long before the latest feedback no longer counts. */
+export const ACTIVE_SPAN = 14 * 24 * HOUR;
+
 function viewOver(base?: ActivityView): ActivityView {
+  const counts = new ClickCounts(base?.counts);
+  const horizon = (): number => counts.latest - ACTIVE_SPAN;
   return {
-    counts: new ClickCounts(base?.counts),
+    counts,
     sections: new ClickCounts(base?.sections),
-    shown: new ReaderLog(MAX_KEPT.shown, base?.shown),
-    clicked: new ReaderLog(MAX_KEPT.clicked, base?.clicked),
-    audience: new ReaderLog(MAX_KEPT.audience, base?.audience),
+    shown: new ReaderLog(MAX_KEPT.shown, horizon, base?.shown),
+    clicked: new ReaderLog(MAX_KEPT.clicked, horizon, base?.clicked),
+    audience: new ReaderLog(MAX_KEPT.audience, horizon, base?.audience),
   };
 }
 
@@ -135,6 +147,12 @@ export class Activity {
   forget(reader: number): void {
     for (const log of [this.settled.shown, this.settled.clicked, this.delayed]) log.forget(reader);
     this.settled.audience.anonymise(reader);
+    this.preview = undefined;
+  }
+
+  /** Frees what no longer counts. */
+  compact(): void {
+    for (const log of [this.settled.shown, this.settled.clicked, this.settled.audience]) log.compact();
     this.preview = undefined;
   }
 

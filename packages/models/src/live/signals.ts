@@ -10,7 +10,7 @@ import {
 } from '@newsloom/core';
 import type { Activity, ActivityView } from '../activity/activity';
 import { Count, countIn, Field, HALF_LIVES, HOUR, logLift } from '../activity/click-counts';
-import type { TimedArticles } from '../activity/reader-log';
+import type { TimedArticles } from '../activity/timed-lists';
 import { CONTENT_SIGNALS } from './content-signals';
 
 const MINUTE = HOUR / 60;

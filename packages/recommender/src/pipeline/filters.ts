@@ -1,6 +1,6 @@
-import { InputError, listAt, unknownName } from '@newsloom/core';
-import { categoryName } from '@newsloom/datasets';
+import { InputError, unknownName } from '@newsloom/core';
 import { HOUR } from '@newsloom/models';
+import { categoriesNamed, categoryTest, conditionTests, type Conditions } from './selection';
 import type { Filter } from './stages';
 
 export const notAmong =
@@ -23,11 +23,8 @@ export const youngerThan =
     return age >= 0 && age <= hours * HOUR;
   };
 
-function categoriesNamed(given: string, names: readonly string[]): number[] {
-  const name = categoryName(given.trim());
-  const found = [...names.keys()].filter(
-    (index) => names[index] === name || names[index].endsWith(`/${name}`),
-  );
+function knownCategories(given: string, names: readonly string[]): number[] {
+  const found = categoriesNamed(given, names);
   if (found.length > 0) return found;
   const main = names.filter((other) => !other.includes('/'));
   throw main.length > 0
@@ -38,7 +35,16 @@ function categoriesNamed(given: string, names: readonly string[]): number[] {
 /** It is in one of these categories or subcategories. */
 export const inCategories =
   (names: string[]): Filter =>
+  ({ catalogue: { articles } }) =>
+    categoryTest(
+      articles,
+      names.flatMap((name) => knownCategories(name, articles.categoryNames)),
+    );
+
+/** It meets every condition of `where`, and none of `whereNot`. */
+export const meeting =
+  (where?: Conditions, whereNot?: Conditions): Filter =>
   ({ catalogue: { articles } }) => {
-    const wanted = new Set(names.flatMap((name) => categoriesNamed(name, articles.categoryNames)));
-    return (row) => listAt(articles.categories, row).some((category) => wanted.has(category));
+    const [needed, barred] = [conditionTests(articles, where), conditionTests(articles, whereNot)];
+    return (row) => needed.every((test) => test(row)) && !barred.some((test) => test(row));
   };

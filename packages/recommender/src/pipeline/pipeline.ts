@@ -1,11 +1,13 @@
-import type { Catalogue, Controls } from '@newsloom/core';
+import type { Catalogue, Controls, Eligibility } from '@newsloom/core';
 import { Model, type Activity, type MostClickedRecommender } from '@newsloom/models';
 import { diversify } from './diversity';
 import { exploration } from './exploration';
-import { inCategories, notAmong, published, youngerThan } from './filters';
+import { inCategories, meeting, notAmong, published, youngerThan } from './filters';
 import { freshnessStages } from './freshness';
 import type { NewWords } from './new-words';
 import { eligibility, runPipeline, type Job, type Result } from './run';
+import type { Rules } from './rules';
+import type { Conditions } from './selection';
 import { catalogueSources, givenCandidates } from './sources';
 import type { Filter, Request, Stages } from './stages';
 import { oneForEachStory } from './stories';
@@ -23,8 +25,12 @@ export interface ListOptions {
   fresh?: boolean;
   distinct?: boolean;
   explore?: number;
-  /** Further articles that the reader has read. */
-  read?: Iterable<number>;
+  where?: Conditions;
+  whereNot?: Conditions;
+  /** Further articles that are not to be served. */
+  excluded?: Iterable<number>;
+  /** Those of the pages before, whose stories are not told again. */
+  earlier?: number[];
 }
 
 export interface Served extends Result {
@@ -40,6 +46,7 @@ export interface PipelineParts {
   /** It serves readers without a history, and breaks ties. */
   mostClicked: MostClickedRecommender;
   newWords: NewWords;
+  rules: Rules;
   /** How long an article stays fresh. Null for a log without times. */
   freshHours: number | null;
   seed: number;
@@ -88,11 +95,14 @@ export class Pipeline {
   }
 
   /** Checks the options, and gives the filters that follow from them. */
-  filtersFor(request: Request, { maxAgeHours, categories, read = [] }: ListOptions): Filter[] {
+  filtersFor(request: Request, options: ListOptions): Filter[] {
+    const { maxAgeHours, categories, where, whereNot, excluded = [], earlier = [] } = options;
     const filters = [
-      notAmong(new Set([...request.history, ...(request.disliked ?? []), ...read])),
+      notAmong(new Set([...request.history, ...(request.disliked ?? []), ...excluded, ...earlier])),
       notAmong(this.parts.removed),
       published,
+      ...(this.parts.rules.byId.size > 0 ? [this.parts.rules.filter] : []),
+      ...(where || whereNot ? [meeting(where, whereNot)] : []),
       ...(maxAgeHours === undefined ? [] : [youngerThan(maxAgeHours)]),
       ...(categories ? [inCategories(categories)] : []),
       ...this.parts.stages.filters,
@@ -111,7 +121,7 @@ export class Pipeline {
     );
     return Array.fromAsync((await runPipeline(jobs)).entries(), async ([index, result]) => {
       const { request, propensityOf } = jobs[index];
-      // Repeated stories may have taken more than was spare.
+      // Repeated stories and caps may have taken more than was spare.
       const mayHaveMore =
         !request.candidates &&
         result.candidates.length >= request.poolSize &&
@@ -122,13 +132,18 @@ export class Pipeline {
     });
   }
 
-  /** Every candidate that is not removed. */
+  /** Every candidate that is not removed or blocked. */
   rank(requests: Request[]): Promise<Result[]> {
     const {
       removed,
+      rules,
       stages: { filters, rerankers },
     } = this.parts;
-    const stages = { sources: [givenCandidates], filters: [notAmong(removed), ...filters], rerankers };
+    const stages = {
+      sources: [givenCandidates],
+      filters: [notAmong(removed), rules.filter, ...filters],
+      rerankers,
+    };
     return runPipeline(requests.map((request) => ({ request, stages })));
   }
 
@@ -138,7 +153,7 @@ export class Pipeline {
     const stages = {
       sources: [this.parts.newWords.similar],
       filters: this.filtersFor(request, options),
-      rerankers: options.distinct ? [oneForEachStory([], top)] : [],
+      rerankers: options.distinct ? [oneForEachStory(options.earlier ?? [], top)] : [],
     };
     for (let poolSize = top + SPARE; ; poolSize *= 5) {
       const [result] = await runPipeline([{ request: { ...request, poolSize }, stages }]);
@@ -153,13 +168,14 @@ export class Pipeline {
     options: ListOptions,
     growth: number,
   ): Job & { propensityOf(row: number): number } {
-    const { model, newWords, freshHours, seed, stages } = this.parts;
+    const { model, newWords, freshHours, seed, stages, rules } = this.parts;
     const {
       diversity = 0,
       fresh = true,
       distinct = true,
       explore = DEFAULT_EXPLORATION,
       maxAgeHours,
+      earlier = [],
     } = options;
     const isWide = diversity > 0 || stages.rerankers.length > 0;
     const poolSize =
@@ -167,18 +183,28 @@ export class Pipeline {
     const request = { ...asked, poolSize };
     const varied = { rerankers: diversity > 0 ? [diversify(diversity, model.content)] : [] };
     const { rerankers } = stages;
+    const editing = rules.editing(request, earlier.length);
+    const [early, late] = [{ rerankers: editing?.early }, { rerankers: editing?.late }];
     if (request.candidates)
       return {
         request,
-        stages: joined({ sources: [givenCandidates], filters }, varied, { rerankers }),
+        stages: joined({ sources: [givenCandidates], filters }, varied, early, late, { rerankers }),
         propensityOf: () => 1,
       };
 
     const isFiltered = eligibility(filters, request);
     const { recent, ...freshness }: ReturnType<typeof freshnessStages> =
       fresh && freshHours && !maxAgeHours ? freshnessStages(request, freshHours, isFiltered) : joined();
-    const isEligible = eligibility([...freshness.filters, ...filters], request);
-    const explorer = exploration(request, freshHours ? explore : 0, freshHours ?? 0, seed, isEligible);
+    const isFresh = eligibility(freshness.filters, request);
+    const isEligible: Eligibility = (row) =>
+      (isFresh(row) || editing?.named.has(row) === true) && isFiltered(row);
+    const explorer = exploration(
+      request,
+      freshHours && !editing?.holdsLastPlace ? explore : 0,
+      freshHours ?? 0,
+      seed,
+      isEligible,
+    );
     const { ignoresHistory, evidence } = request.model.traits;
     return {
       request,
@@ -188,11 +214,19 @@ export class Pipeline {
         // A ranker with evidence weighs the titles' words itself.
         ignoresHistory || evidence ? {} : newWords.followUpStages(request, isEligible),
         { ...freshness, filters: [] },
+        { ...early, sources: editing && [() => editing.candidates(isEligible)] },
         {
           rerankers: distinct
-            ? [oneForEachStory(request.history, isWide ? Infinity : request.top, explorer.drawn)]
+            ? [
+                oneForEachStory(
+                  [...request.history, ...earlier],
+                  isWide || editing ? Infinity : request.top,
+                  explorer.drawn,
+                ),
+              ]
             : [],
         },
+        late,
         explorer,
         { sources: stages.sources, rerankers },
       ),

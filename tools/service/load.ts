@@ -2,12 +2,12 @@
 import { listAt, Random } from '@newsloom/core';
 import { readDataset } from '@newsloom/datasets';
 import { Option, program } from 'commander';
-import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Pool } from 'undici';
+import { startService } from './process';
 
 const CANDIDATES = 50;
 const WARM_UP_SECONDS = 5;
@@ -42,21 +42,8 @@ const queries = log.ids.map((_, at) => {
 const bodies = queries.map((query) => JSON.stringify(route === 'rank' ? query : { reader: query.reader }));
 
 const folder = mkdtempSync(join(tmpdir(), 'newsloom-load-'));
-const words = [
-  'apps/bench/dist/main.js',
-  'serve',
-  '--from',
-  from,
-  '--port',
-  '0',
-  '--database',
-  join(folder, 'load.db'),
-];
-const service = spawn(process.execPath, words, { stdio: ['ignore', 'ignore', 'pipe'] });
-const url = await new Promise<string>((resolve) =>
-  service.stderr.once('data', (text) => resolve(/http:[^,]+/.exec(text)?.[0] ?? `${text}`)),
-);
-const pool = new Pool(url, { connections: 128 });
+const service = await startService(from, join(folder, 'load.db'));
+const pool = new Pool(service.url, { connections: 128 });
 
 async function post(path: string, body: string): Promise<boolean> {
   const reply = await pool.request({
@@ -103,14 +90,9 @@ async function load(length: number): Promise<{ milliseconds: Float64Array; error
   return { milliseconds, errors };
 }
 
-async function megabytes(): Promise<string> {
-  const text = await (await pool.request({ method: 'GET', path: '/metrics' })).body.text();
-  return (Number(/^process_resident_memory_bytes (\d+)/m.exec(text)?.[1]) / 2 ** 20).toFixed(0);
-}
-
 await load(WARM_UP_SECONDS);
-const memory = [await megabytes()];
-const timer = setInterval(async () => memory.push(await megabytes()), 100 * seconds);
+const memory = [await service.megabytes()];
+const timer = setInterval(async () => memory.push(await service.megabytes()), 100 * seconds);
 const { milliseconds, errors } = await load(seconds);
 clearInterval(timer);
 milliseconds.sort();
@@ -122,4 +104,5 @@ console.log(
 );
 console.log(`Resident MB at each tenth of the time: ${memory.join(', ')}.`);
 await pool.close();
-service.on('exit', () => rmSync(folder, { recursive: true })).kill();
+await service.stop();
+rmSync(folder, { recursive: true });
