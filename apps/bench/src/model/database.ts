@@ -2,6 +2,9 @@ import { InputError } from '@newsloom/core';
 import { isPostgres, openStore, type SqlStore } from '@newsloom/storage';
 import { existsSync } from 'node:fs';
 
+// Here, so that train loads the service's code only when it learns from a database.
+export { retrain } from '@newsloom/server';
+
 export function databaseOf({ database, from }: { database?: string; from?: string }): string {
   const found = database || process.env.NEWSLOOM_DATABASE || (from && `${from}.db`);
   if (!found) throw new InputError("Name the service's --database.");

@@ -69,10 +69,7 @@ export async function train(options: TrainOptions): Promise<void> {
   }
 
   async function learnFromDatabase(from: string): Promise<{ model: TrainedModel; comparison?: Comparison }> {
-    const [{ retrain }, { databaseOf, withStore }] = await Promise.all([
-      import('@newsloom/server'),
-      import('./database'),
-    ]);
+    const { databaseOf, retrain, withStore } = await import('./database');
     const own = { days: options.days, compare: options.ifNoWorse, parts: config.parts, threads };
     return withStore(databaseOf({ ...options, from }), (store) => retrain(from, store, learn, own));
   }
