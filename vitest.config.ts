@@ -1,14 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const packages = fileURLToPath(new URL('packages', import.meta.url));
-
 export default defineConfig({
-  resolve: { alias: [{ find: /^@newsloom\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` }] },
   test: {
     maxWorkers: '100%',
     include: ['{packages,apps}/*/test/**/*.test.ts'],
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    // A package's tests use the other packages as built, which runs far faster than transformed source.
+    server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+    // The command starts hundreds of times.
+    env: { NODE_COMPILE_CACHE: fileURLToPath(new URL('node_modules/.cache/compiled', import.meta.url)) },
   },
 });

@@ -10,6 +10,7 @@ const WITHOUT_TENSORFLOW = [
   'metrics',
   'boosted-trees',
   'client',
+  'sentence-encoder',
   'doc2vec',
   'kg-embed',
   'topic-cluster',
@@ -36,7 +37,7 @@ async function installPacked(folder: string): Promise<string> {
   } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const peers = Object.entries(peerDependencies).filter(([peer]) => !(peer in peerDependenciesMeta));
   const project = join(root, folder);
-  await run('.', `npx --no -- publint run --strict "${tarballs[name]}"`);
+  await run('.', `node_modules/.bin/publint run --strict "${tarballs[name]}"`);
   await install(project, {
     dependencies: { [name]: overrides[name], ...Object.fromEntries(peers) },
     overrides,
@@ -46,7 +47,7 @@ async function installPacked(folder: string): Promise<string> {
 
 async function checkPackage(name: string): Promise<void> {
   const project = await installPacked(join('packages', name));
-  await run('.', `npx --no -- attw --profile esm-only "${tarballs[`@newsloom/${name}`]}"`);
+  await run('.', `node_modules/.bin/attw --profile esm-only "${tarballs[`@newsloom/${name}`]}"`);
   if (WITHOUT_TENSORFLOW.includes(name) && existsSync(join(project, 'node_modules', '@tensorflow')))
     throw new Error(`${name} pulls in TensorFlow.js.`);
   await checkExample(name, project);

@@ -18,6 +18,8 @@ const PYTHON_PEERS = [
   'nltk',
 ];
 
+const PYPI_PEERS = ['sentence-transformers', 'bertopic', 'top2vec'];
+
 /** The folder of packages from conda-forge, installed on first use. */
 function install(name: string, packages: string[]): string {
   const prefix = join(PEERS_FOLDER, name);
@@ -41,7 +43,13 @@ function install(name: string, packages: string[]): string {
 }
 
 export function python(): string {
-  return join(install('python', PYTHON_PEERS), 'bin', 'python');
+  const prefix = install('python', PYTHON_PEERS);
+  const [program, stamp] = [join(prefix, 'bin', 'python'), join(prefix, 'installed-from-pypi.txt')];
+  if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== PYPI_PEERS.join('\n')) {
+    execFileSync(program, ['-m', 'pip', 'install', '--quiet', ...PYPI_PEERS], { stdio: ['ignore', 2, 2] });
+    writeFileSync(stamp, PYPI_PEERS.join('\n'));
+  }
+  return program;
 }
 
 /** A folder for NODE_PATH that holds tfjs-node, built against conda-forge's TensorFlow instead of a download. */

@@ -8,13 +8,21 @@ import { checkGensimOpensOurFiles, FEATURE_JOBS, type Contest } from './jobs';
 import { NETWORK_JOBS } from './network-jobs';
 import { RANKING_JOBS } from './ranking-jobs';
 import { SEMANTIC_JOBS } from './semantic-jobs';
+import { TEXT_JOBS } from './text-jobs';
 import { TREE_JOBS } from './tree-jobs';
 import { Runner, type Runtime } from './runner';
 import type { Measurement, Task } from './task';
 
 type Outcome = Measurement & { quality: Record<string, number> };
 
-const JOBS = { ...FEATURE_JOBS, ...NETWORK_JOBS, ...SEMANTIC_JOBS, ...RANKING_JOBS, ...TREE_JOBS };
+const JOBS = {
+  ...FEATURE_JOBS,
+  ...NETWORK_JOBS,
+  ...SEMANTIC_JOBS,
+  ...RANKING_JOBS,
+  ...TREE_JOBS,
+  ...TEXT_JOBS,
+};
 const numbers = (text: string): number[] => text.split(',').map(Number);
 const options = program
   .option(

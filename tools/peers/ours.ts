@@ -7,7 +7,8 @@ import { GraphEmbedding, type Triple } from '@newsloom/kg-embed';
 import { rankingMetrics } from '@newsloom/metrics';
 import { TrainedModel } from '@newsloom/recommender';
 import { MEASURES, SynsetSimilarity } from '@newsloom/semantic';
-import { TfIdf } from '@newsloom/text';
+import { SentenceEncoder } from '@newsloom/sentence-encoder';
+import { TfIdf, tokenize } from '@newsloom/text';
 import { Hdbscan, TopicModel, umapJsReducer, umapReducer } from '@newsloom/topic-cluster';
 import { HDBSCAN } from 'hdbscan-ts';
 import { execFileSync } from 'node:child_process';
@@ -77,6 +78,24 @@ const JOBS: Record<string, () => Promise<ArrayLike<number>>> = {
     return (
       await timed(async () => TopicModel.fit((await Doc2Vec.fit(texts, TEXT)).documents, { threads, seed }))
     ).assignment.topics;
+  },
+  async encode() {
+    const [texts, encoder] = [readJson(), await SentenceEncoder.load(task.model, { threads })];
+    await encoder.encode(texts.slice(0, 32));
+    return (await timed(() => encoder.encode(texts))).data;
+  },
+  async 'vectors-to-topics'() {
+    const { texts, words, vectors } = readJson<{ texts: string[]; words: string[]; vectors: string }>();
+    const matrix = readMatrix(vectors, task.columns);
+    const model = await timed(() => TopicModel.fit(matrix, { threads, seed }));
+    const places = new Map(words.map((word, place) => [word, place]));
+    const lists = (await timed(() => model.describe(texts))).map((terms) =>
+      [...new Set(terms.flatMap(tokenize))].flatMap((word) => places.get(word) ?? []),
+    );
+    return [
+      ...model.assignment.topics,
+      ...lists.flatMap((list) => Array.from({ length: 10 }, (_, index) => list[index] ?? -1)),
+    ];
   },
   async transe() {
     const triples = readInts(task.input);

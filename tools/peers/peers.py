@@ -99,6 +99,56 @@ def topics():
         return (unit @ (centroids / np.linalg.norm(centroids, axis=1, keepdims=True)).T).argmax(axis=1)
 
 
+def encode():
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    torch.set_num_threads(threads)
+    texts, model = read_texts(), SentenceTransformer(task["model"], device="cpu")
+    model.encode(texts[:32])
+    with timed():
+        return model.encode(texts, batch_size=64, normalize_embeddings=True)
+
+
+def bertopic(texts, vectors, _):
+    from bertopic import BERTopic
+    from bertopic.vectorizers import ClassTfidfTransformer
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    model = BERTopic(min_topic_size=15, vectorizer_model=CountVectorizer(stop_words="english"),
+                     ctfidf_model=ClassTfidfTransformer(reduce_frequent_words=True))
+    labels, _ = model.fit_transform(texts, vectors)
+    words = [[word for word, _ in model.get_topic(topic)] for topic in range(max(labels) + 1)]
+    # The other two give every text a topic.
+    if min(labels) < 0:
+        labels = model.reduce_outliers(texts, labels, strategy="embeddings", embeddings=vectors)
+    return labels, words
+
+
+def top2vec(texts, vectors, word_vectors):
+    from top2vec import Top2Vec
+
+    known = word_vectors | {" ".join(tokenize(text)): vector for text, vector in zip(texts, vectors)} | dict(zip(texts, vectors))
+    model = Top2Vec(texts, embedding_model=lambda some: np.array([known[text] for text in some]), tokenizer=tokenize,
+                    min_count=10, verbose=False)
+    return model.doc_top, model.topic_words
+
+
+def vectors_to_topics():
+    given = read_texts()
+    vectors, word_vectors = (np.fromfile(given[key], np.float32).reshape(-1, task["columns"]) for key in ("vectors", "wordVectors"))
+    fit = {"BERTopic": bertopic, "Top2Vec": top2vec}[task["library"]]
+    by_word = dict(zip(given["words"], word_vectors))
+    # Loading and compiling are not timed. Above 4,096 rows, the warm-up takes the same approximate path.
+    warm_up = slice(0, 4200 if len(vectors) > 4096 else 1000)
+    fit(given["texts"][warm_up], vectors[warm_up], by_word)
+    with timed():
+        labels, topics = fit(given["texts"], vectors, by_word)
+    places = {word: place for place, word in enumerate(given["words"])}
+    lists = [[places[word] for word in words if word in places] + [-1] * 10 for words in topics]
+    return [*labels, *(place for words in lists for place in words[:10])]
+
+
 def transe():
     import torch
     from torch.nn.functional import embedding, normalize
@@ -261,6 +311,8 @@ JOBS = {
     "umap": lambda: reduce(read_rows()),
     "hdbscan": lambda: cluster(read_rows(), task["library"]),
     "topics": topics,
+    "encode": encode,
+    "vectors-to-topics": vectors_to_topics,
     "transe": transe,
     "tf-idf": tf_idf,
     "wordnet": wordnet,

@@ -12,6 +12,8 @@ export interface Task {
     | 'umap'
     | 'hdbscan'
     | 'topics'
+    | 'encode'
+    | 'vectors-to-topics'
     | 'transe'
     | 'links'
     | 'nrteh'
@@ -30,7 +32,7 @@ export interface Task {
   seed?: number;
   library?: string;
   columns?: number;
-  /** Where doc2vec saves its model, and inference finds it. */
+  /** Where doc2vec saves its model, and inference finds it; or a sentence encoder's name. */
   model?: string;
   entities?: number;
   relations?: number;

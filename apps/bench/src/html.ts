@@ -1,4 +1,5 @@
 import { htmlEscape } from 'escape-goat';
+import { hash } from 'node:crypto';
 
 /** Markup that is safe to embed. */
 export class Html {
@@ -40,14 +41,18 @@ summary { cursor: pointer; margin: .4rem 0; }
 svg { --plot-background: Canvas; }
 `);
 
-/** A whole page that needs no other file. */
-export function page(title: string, body: Html): string {
+/** A whole page that needs no other file. No script runs in it but `script`. */
+export function page(title: string, body: Html, script?: string): string {
+  const allowed = script ? `; script-src 'sha256-${hash('sha256', script, 'base64')}'` : '';
   return html`<!doctype html>
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'" />
+        <meta
+          http-equiv="Content-Security-Policy"
+          content="default-src 'none'; style-src 'unsafe-inline'${allowed}"
+        />
         <title>${title}</title>
         <style>
           ${STYLE}
@@ -55,7 +60,7 @@ export function page(title: string, body: Html): string {
       </head>
       <body>
         <h1>${title}</h1>
-        ${body}
+        ${body}${new Html(script ? `<script>${script}</script>` : '')}
       </body>
     </html>`.text;
 }

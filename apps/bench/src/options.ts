@@ -25,6 +25,7 @@ export interface ExperimentOptions extends InputOptions {
 
 export interface VariantOptions extends Omit<InputOptions, 'cache'> {
   models?: string;
+  encoder?: string;
   newsEncoder?: string;
   userEncoder?: string;
   predictor?: string;
@@ -70,8 +71,16 @@ export function withCache(command: Command): Command {
     .option('--no-cache', 'compute features afresh and keep none');
 }
 
+export function encoderOption(): Option {
+  return new Option(
+    '--encoder <name>',
+    'a pretrained sentence encoder in place of doc2vec: a name on Hugging Face, or a folder',
+  );
+}
+
 export function withModelOptions(command: Command): Command {
   return command
+    .addOption(encoderOption())
     .option('--news-encoder <name>', "replace each neural model's news encoder")
     .option('--user-encoder <name>', "replace each neural model's user encoder")
     .option('--predictor <name>', "replace each neural model's predictor");

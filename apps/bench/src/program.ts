@@ -9,6 +9,7 @@ import { addModelCommands } from './model/commands';
 import {
   configOption,
   dataOption,
+  encoderOption,
   seedOption,
   threadsOption,
   wholeNumber,
@@ -118,9 +119,8 @@ export function createProgram(): Command {
     .option('--out <folder>', 'an empty or new folder; default: a new one under results/')
     .addOption(configOption())
     .action(async (options: ExportOptions) => (await import('./export')).exportSplit(options));
-  program
-    .command('topics')
-    .description('find the topics among titles, and draw a map of them')
+  withCache(program.command('topics'))
+    .description('find the topics among articles, and draw a map of them')
     .requiredOption(
       '--data <path>',
       "a data set's folder, or a CSV, TSV, JSON, JSON Lines, Parquet or text file",
@@ -128,6 +128,7 @@ export function createProgram(): Command {
     .option('--out <folder>', 'default: a new folder under results/')
     .option('--topics <count>', 'merge down to this many', wholeNumber(1, 2 ** 31 - 1))
     .option('--min-size <count>', 'the fewest distinct titles that make a topic', wholeNumber(2, 1000), 15)
+    .addOption(encoderOption())
     .option('--title-column <name>', 'default: title, headline or text')
     .option('--id-column <name>', 'default: a usual name, such as id or article_id')
     .addOption(seedOption())

@@ -1,6 +1,6 @@
 import { checkChoice, InputError } from '@newsloom/core';
 import { checkRowName, prefixErrors, variantsOf, type Variant } from '@newsloom/evaluation';
-import { isPreset, RANKERS, NETWORK_SLOTS, Registry, settingsOf } from '@newsloom/models';
+import { encoderOf, isPreset, RANKERS, NETWORK_SLOTS, Registry, settingsOf } from '@newsloom/models';
 import { parse } from 'node:path';
 import type { Config } from './config';
 import type { VariantOptions } from './options';
@@ -45,6 +45,7 @@ export function chooseVariants(options: VariantOptions, { models, shared, parts 
         shared,
         sharedName,
         swaps,
+        encoder: options.encoder,
         parts,
       }),
     );
@@ -68,8 +69,16 @@ export function chooseVariants(options: VariantOptions, { models, shared, parts 
     !variants.some(({ model }) => isPreset(model) || RANKERS.includes(model))
   )
     throw new InputError(`Only a neural model has parts to replace, and none is among ${names.join(', ')}.`);
+  if (
+    options.encoder !== undefined &&
+    !variants.some(({ model, settings }) => encoderOf({ ...settings, name: model }))
+  )
+    throw new InputError(
+      `--encoder needs a model that has text vectors, and none is among ${names.join(', ')}.`,
+    );
   return variants.map((variant) => ({
     ...variant,
-    isOptional: (isAll || options.models === undefined) && variant.name === variant.model,
+    isOptional:
+      (isAll || options.models === undefined) && variant.name.replace('+pretrained', '') === variant.model,
   }));
 }

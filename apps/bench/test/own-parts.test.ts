@@ -101,7 +101,7 @@ test('a part without its input is refused before any training, unless nobody ask
   const { status, stderr, cwd } = newsloom('bench', '--data', data, '--models', 'random,ripplenet');
   expect([status, readdirSync(cwd)]).toEqual([2, []]);
   expect(stderr).toContain('ripplenet: The user encoder ripple needs a graph');
-  expect(newsloom('bench', '--data', data).stdout).toMatch(/naml.*ripplenet is left out/s);
+  expect(newsloom('bench', '--data', data, '--no-replay').stdout).toMatch(/naml.*ripplenet is left out/s);
 });
 
 test('list shows every model, part and option', () => {
@@ -113,7 +113,7 @@ test('list shows every model, part and option', () => {
     Object.keys(models).length,
     parts.userEncoder.ripple.needs,
     settings['training.batchSize'],
-  ]).toEqual([40, 'graph', { default: 64 }]);
+  ]).toEqual([41, 'graph', { default: 64 }]);
 });
 
 describe('a model that runs elsewhere', () => {

@@ -5,6 +5,15 @@ import { expect, test } from 'vitest';
 import { folderWith } from '../../../tools/test-support';
 import { start } from './command';
 
+const postingTo = (url) => async (path, body) =>
+  (
+    await fetch(url + path, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    })
+  ).json();
+
 test('serve retrains on a schedule and takes the result, and a backup of it serves the same', async () => {
   const [folder, data] = [
     folderWith(),
@@ -14,14 +23,7 @@ test('serve retrains on a schedule and takes the result, and a backup of it serv
   const serve = async (...words) => {
     const service = start(['serve', '--from', 'news.model', '--port', '0', ...words], folder);
     const [, url] = await service.says(/at (http:\S+),/);
-    const post = async (path, body) =>
-      (
-        await fetch(url + path, {
-          method: 'POST',
-          headers: { 'content-type': 'application/json' },
-          body: JSON.stringify(body),
-        })
-      ).json();
+    const post = postingTo(url);
     return { ...service, post };
   };
   const first = await serve('--retrain-hours', '0.0003');
@@ -48,4 +50,35 @@ test('serve retrains on a schedule and takes the result, and a backup of it serv
   const { status, stderr } = await first.ended;
   expect([status, stderr.includes('reader-')]).toEqual([0, false]);
   for (const line of stderr.trim().split('\n')) expect(JSON.parse(line)).toHaveProperty('level');
+});
+
+test('a feed alone becomes a service, with a pretrained encoder that also reads added articles', async () => {
+  const items = ['Striker signs for the champions', 'Central bank lifts interest rates'].map(
+    (title, id) => `<item><guid>a${id}</guid><title>${title}</title></item>`,
+  );
+  const folder = folderWith({
+    'feed.xml': `<rss version="2.0"><channel><title>News</title>${items.join('')}</channel></rss>`,
+  });
+  const trained = await start(
+    [
+      'train',
+      '--data',
+      'feed.xml',
+      '--encoder',
+      'sentence-transformers/all-MiniLM-L6-v2',
+      '--out',
+      'news.model',
+    ],
+    folder,
+  ).ended;
+  expect(trained.stdout, trained.stderr).toBe('content-based: 2 articles, and no clicks yet.\n');
+  const [, url] = await start(['serve', '--from', 'news.model', '--port', '0'], folder).says(
+    /at (http:\S+),/,
+  );
+  const post = postingTo(url);
+  await post('/articles', {
+    articles: [{ id: 'new', title: 'Today', body: '<p>Borrowing costs climb again</p>' }],
+  });
+  expect((await post('/similar', { article: 'new' })).articles.map(({ id }) => id)).toEqual(['a1', 'a0']);
+  expect((await post('/recommend', { top: 1 })).articles).toMatchObject([{ id: 'new', probability: null }]);
 });

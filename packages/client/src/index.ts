@@ -26,7 +26,7 @@ export interface Article {
   tags?: string[];
   fields?: Record<string, string | number | boolean | string[]>;
   score: number;
-  probability: number;
+  probability: number | null;
   propensity: number;
   explanation?: { reasons: string[] };
 }

@@ -22,6 +22,18 @@ export function detailsOf({ details }: Articles, article: number): Details {
   return details?.[article] ? JSON.parse(details[article]) : {};
 }
 
+export type Texts = Pick<Articles, 'titles' | 'abstracts' | 'bodies'>;
+
+/** The title, abstract and body, as far as the article has them. A body often begins with the abstract. */
+export function fullText({ titles, abstracts, bodies }: Texts, article: number): string {
+  const [abstract = '', body = ''] = [abstracts?.[article], bodies?.[article]];
+  return [titles[article], body.startsWith(abstract) ? '' : abstract, body].filter(Boolean).join('\n');
+}
+
+export function hasMoreThanTitles({ abstracts = [], bodies = [] }: Texts): boolean {
+  return abstracts.some(Boolean) || bodies.some(Boolean);
+}
+
 export function mentionsOf({ articles, entityIds }: Catalogue, article: number): Mention[] {
   return Array.from(listAt(articles.entities, article), (entity, place) => ({
     id: entityIds[entity],
@@ -39,6 +51,7 @@ export function selectArticles(articles: Articles, rows: Int32Array): Articles {
     ids: pick(articles.ids),
     titles: pick(articles.titles),
     abstracts: articles.abstracts && pick(articles.abstracts),
+    bodies: articles.bodies && pick(articles.bodies),
     details: articles.details && pick(articles.details),
     categories: selectLists(articles.categories, rows),
     categoryNames: articles.categoryNames,

@@ -8,6 +8,8 @@ export interface Articles {
   titles: readonly string[];
   /** Empty for an article that has none. */
   abstracts?: readonly string[];
+  /** As plain text, and cut short where long. */
+  bodies?: readonly string[];
   /** Each article's `Details` as JSON; empty where it has none. No model reads them. */
   details?: readonly string[];
   /** Each article's category and subcategory, as indices into `categoryNames`. */

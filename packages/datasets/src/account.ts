@@ -25,16 +25,19 @@ export function unreadIn(folder: Folder): string {
   return paths.length > 0 ? ` Not recognised: ${namesOf(paths)}.` : '';
 }
 
+/** The files that look like data, and that nothing has asked for. */
+export function unreadData(folder: Folder): string[] {
+  return folder.listed
+    .filter(({ path, isAsked, isData }) => !isAsked && isData && !COMPANIONS.test(basename(path)))
+    .map(({ path }) => path);
+}
+
 /** The account of every file that the folder has. Data that was not read gets a note too. */
 export function accountOf(folder: Folder, reading: Reading): FileAccount[] {
   const { listed } = folder;
-  const unread = listed.filter(
-    ({ path, isAsked, isData }) => !isAsked && isData && !COMPANIONS.test(basename(path)),
-  );
+  const unread = unreadData(folder);
   if (unread.length > 0)
-    reading.notes.push(
-      `Files that were not read, since their names are not usual ones: ${namesOf(unread.map(({ path }) => path))}.`,
-    );
+    reading.notes.push(`Files that were not read, since their names are not usual ones: ${namesOf(unread)}.`);
   const tables = new Map(reading.files.map((file) => [file.path, file]));
   return listed.map(({ path, isAsked }) => tables.get(path) ?? { path, content: isAsked ? 'data' : null });
 }

@@ -4,6 +4,7 @@ export interface ArticleRecord extends Details {
   id: string;
   title: string;
   abstract?: string;
+  body?: string;
   category?: string;
   subcategory?: string;
   entities?: readonly Mention[];
@@ -23,6 +24,7 @@ export class ArticlesBuilder {
   private readonly categoryIndex: IdIndex;
   private readonly titles: string[] = [];
   private readonly abstracts: string[] = [];
+  private readonly bodies: string[] = [];
   private readonly details: string[] = [];
   private readonly surfaceForms: (readonly string[])[] = [];
   private readonly publishedAt: number[] = [];
@@ -67,6 +69,7 @@ export class ArticlesBuilder {
     id,
     title,
     abstract = '',
+    body = '',
     entities = [],
     publishedAt = NaN,
     removed,
@@ -82,6 +85,7 @@ export class ArticlesBuilder {
     if (removed) this.removed.push(this.titles.length);
     this.titles.push(title);
     this.abstracts.push(abstract);
+    this.bodies.push(body);
     this.details.push(url || image || tags || fields ? JSON.stringify({ url, image, tags, fields }) : '');
     this.publishedAt.push(publishedAt);
     if (category) this.categories.push(this.categoryIndex.add(category));
@@ -116,6 +120,7 @@ export class ArticlesBuilder {
       categoryNames: this.categoryIndex.ids,
       entities: this.entities.build(),
       publishedAt: Float64Array.from(this.publishedAt),
+      ...(this.bodies.some(Boolean) && { bodies: this.bodies }),
       ...(this.details.some(Boolean) && { details: this.details }),
       ...(this.removed.length > 0 && { removed: this.removed }),
     };

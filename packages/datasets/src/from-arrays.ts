@@ -8,10 +8,10 @@ import { arrayReader } from './tables/records';
 
 /** Each object is one row of the plain file of the same name, with the same column names. */
 export interface DatasetArrays {
-  /** `{ id, title }`, and optionally `abstract`, `category`, `subcategory`, `published` and `entities`. */
+  /** `{ id, title }`, and optionally `abstract`, `body`, `category`, `subcategory`, `published` and `entities`. */
   articles: readonly object[];
-  /** `{ reader, article, time }`, and optionally `impression`, `clicked` and `reaction`. */
-  events: readonly object[];
+  /** `{ reader, article, time }`, and optionally `impression`, `clicked` and `reaction`. Without any, only `TrainedModel.train` takes the data set. */
+  events?: readonly object[];
   /** The knowledge graph: `{ head, relation, tail }`. */
   triples?: readonly object[];
   /** The names of entities and relations: `{ id, label }`, and optionally `aliases`. */
@@ -36,8 +36,10 @@ export async function datasetFrom(
   try {
     await readArticles(['articles'], reading, arrayReader(arrays.articles));
     noteRepeats(reading);
-    await readLog(['events'], reading, arrayReader(arrays.events));
-    checkKnown({ articleFiles: ['articles'], logFiles: ['events'] }, reading);
+    if (arrays.events !== undefined) {
+      await readLog(['events'], reading, arrayReader(arrays.events));
+      checkKnown({ articleFiles: ['articles'], logFiles: ['events'] }, reading);
+    }
     const { triples = [], labels = [] } = arrays;
     const catalogue = await readKnowledge([], reading, async () => {
       if (triples.length !== 0) await readGraph('triples', reading, arrayReader(triples));

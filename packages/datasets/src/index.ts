@@ -1,3 +1,4 @@
+export { bodyOf } from './bodies';
 export { InputError, listAt, withoutLabels, type Dataset, type Impressions } from '@newsloom/core';
 export { inspectDataset, suspicionsOf, type Inspection } from './inspect';
 export { isTruthFile, nearestLog, readSubmission, readTruth, type Labelled } from './mind/submission';
@@ -17,3 +18,4 @@ export { readTitles, type ColumnNames, type Titles } from './titles';
 export { generateNewsroom, type Newsroom, type NewsroomOptions } from './newsroom/generate';
 export { describeSplit, splitDataset, splitForTraining, type Split, type SplitSizes } from './split';
 export { countTestCases, namedInTraining, type TestCounts } from './test-counts';
+export { isWebAddress } from './plain/details';

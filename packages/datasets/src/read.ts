@@ -1,6 +1,6 @@
 import { InputError, Stage, type Catalogue, type Dataset, type Impressions } from '@newsloom/core';
 import { basename, resolve } from 'node:path';
-import { accountOf, unreadIn } from './account';
+import { accountOf, unreadData, unreadIn } from './account';
 import { BING_TRAIN, bingFormat } from './bing';
 import { EBNERD_LOG, ebnerdFormat } from './ebnerd';
 import { Folder, isFolderOrZip } from './folder';
@@ -99,19 +99,31 @@ export function datasetOf(name: string, catalogue: Catalogue, reading: Reading):
   };
 }
 
-/** Reads a folder or a zip in any of the formats that the repository's docs/data.md lists. `graph: false` skips the graph, labels and vectors. */
-export function readDataset(
+/**
+ * Reads a folder or a zip in any of the formats that the repository's docs/data.md lists. `graph: false` skips the graph, labels and vectors.
+ * With `needsLog: false`, articles alone will do, also as one file or feed.
+ */
+export async function readDataset(
   path: string,
-  { graph = true, ...options }: ReadOptions & { graph?: boolean } = {},
+  { graph = true, needsLog = true, ...options }: ReadOptions & { graph?: boolean; needsLog?: boolean } = {},
 ): Promise<Dataset> {
+  if (!needsLog && !(await isFolderOrZip(path))) {
+    const { notes, ...catalogue } = await readCatalogue(path, options);
+    return { ...datasetOf(basename(path), catalogue, new Reading(options)), notes };
+  }
   const stage = new Stage('Reading', 3, options);
   return Folder.open(path, async (top, named) => {
     const { format, folders, reading } = await articlesIn(top, options);
     await stage.advance();
-    await format.readLogs(reading);
-    checkKnown(format, reading);
+    const isAlone = !needsLog && format.logFiles.length === 0;
+    if (!isAlone) {
+      await format.readLogs(reading);
+      checkKnown(format, reading);
+    }
     await stage.advance();
     const catalogue = await readKnowledge(graph ? folders : [], reading);
+    // A file that was not read may be the log under another name, and this then says so.
+    if (isAlone && unreadData(top).length > 0) await format.readLogs(reading);
     await stage.finish();
     const dataset = datasetOf(basename(resolve(path)).replace(/\.zip$/i, ''), catalogue, reading);
     const files = graph

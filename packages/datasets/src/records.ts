@@ -20,12 +20,13 @@ export function sectionsOf({ categories, categoryNames }: Articles, article: num
 
 /** What an article lacks is undefined. */
 export function recordOf(catalogue: Catalogue, article: number): ArticleRecord {
-  const { ids, titles, abstracts, publishedAt } = catalogue.articles;
+  const { ids, titles, abstracts, bodies, publishedAt } = catalogue.articles;
   const [category, subcategory] = sectionsOf(catalogue.articles, article);
   return {
     id: ids[article],
     title: titles[article],
     abstract: abstracts?.[article] || undefined,
+    body: bodies?.[article] || undefined,
     category: category || undefined,
     subcategory: subcategory || undefined,
     publishedAt: Number.isNaN(publishedAt[article]) ? undefined : publishedAt[article],

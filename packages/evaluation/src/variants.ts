@@ -2,7 +2,11 @@ import { InputError, quote } from '@newsloom/core';
 import {
   contentChoice,
   createRecommender,
+  encoderOf,
   isPreset,
+  Registry,
+  resolveModel,
+  withEncoder,
   RANKERS,
   NETWORK_SLOTS,
   SAFE_NAME,
@@ -40,6 +44,8 @@ interface CommonSettings {
   shared: NeuralOverrides;
   /** Parts that replace those of every neural model. The row is then named like `nrteh+mean`. */
   swaps?: NeuralOverrides;
+  /** A pretrained sentence encoder for every model that has text vectors. The row is then named like `nrteh+pretrained`. */
+  encoder?: string;
   /** Added to the name of a preset that `shared` changes. */
   sharedName?: string;
   parts: Parts[];
@@ -76,6 +82,15 @@ export function variantsOf(name: string, definition: ModelDefinition, common: Co
   const { parts } = common;
   const { preset: model, search, ...given } = definition;
   const variantWith = (overrides: SearchPoint): Variant => {
+    const variant = plainVariant(overrides);
+    const plain = { ...variant.settings, name: model };
+    const changed = withEncoder(plain, common.encoder);
+    if (encoderOf(changed) === encoderOf(plain)) return variant;
+    const settings: Record<string, unknown> = resolveModel(changed, new Registry(parts));
+    delete settings.name;
+    return { ...variant, name: `${variant.name}+pretrained`, settings };
+  };
+  const plainVariant = (overrides: SearchPoint): Variant => {
     if (isPreset(model)) return neuralVariant(name, model, overrides, common);
     createRecommender(model, { ...overrides, parts }).dispose?.();
     const { name: inner, ...settings } = contentChoice(overrides.content);

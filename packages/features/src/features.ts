@@ -27,9 +27,9 @@ export function featuresUsed({ uses = [] }: Kind, options: Options): FeatureName
 
 /** Computes the `used` features, and those that they need. */
 export async function fitFeatures(job: FeatureJob, used: Iterable<FeatureName>): Promise<FittedFeatures> {
-  const wanted = [...used].flatMap((name) => [name, ...(FEATURIZERS[name].needs ?? [])]);
+  job.wanted = [...used].flatMap((name) => [name, ...(FEATURIZERS[name].needs ?? [])]);
   const fitted = { computed: {} as Computed };
-  for (const name of FEATURE_NAMES) if (wanted.includes(name)) await FEATURIZERS[name].fit(job, fitted);
+  for (const name of FEATURE_NAMES) if (job.wanted.includes(name)) await FEATURIZERS[name].fit(job, fitted);
   return fitted;
 }
 

@@ -1,9 +1,9 @@
 import type { Clusterer, Controls, Reducer, TrainingData } from '@newsloom/core';
 import { cached } from './cache';
 import type { GraphEmbedder } from './graph-embedders';
-import type { Chosen, Kind } from './kind';
+import type { Chosen, FeatureName, Kind } from './kind';
 import type { FeatureSettings } from './settings';
-import type { TextEmbedder } from './text-embedders';
+import type { TextEmbedder } from './text-embedder';
 
 /** How one model's features are made. */
 export interface FeatureSpec {
@@ -24,6 +24,8 @@ export class FeatureJob {
   readonly notes: string[] = [];
   /** What the stages that the cache answered had taken, less the time to read them. */
   savedSeconds: number = 0;
+  /** The features that are being computed. */
+  wanted: readonly FeatureName[] = [];
 
   constructor(
     readonly data: Pick<TrainingData, 'catalogue' | 'fittable'>,
@@ -38,13 +40,23 @@ export class FeatureJob {
     inputs: unknown,
     compute: () => Promise<Value>,
   ): Promise<Value> {
-    const { seed, cacheFolder } = this.spec;
     // The key cannot name a user's code or a file's content.
-    if (!cacheFolder || parts.some(({ isBuiltIn, choice }) => !isBuiltIn || choice.path !== undefined))
-      return compute();
+    if (parts.some(({ isBuiltIn, choice }) => !isBuiltIn || choice.path !== undefined)) return compute();
+    const key = {
+      inputs,
+      parts: parts.map(({ choice }) => choice),
+      seed: this.spec.seed,
+      threads: this.controls.threads,
+    };
+    return this.cached(name, key, compute);
+  }
+
+  /** The same for a value that `inputs` alone decide. */
+  async cached<Value>(name: string, inputs: unknown, compute: () => Promise<Value>): Promise<Value> {
+    const { cacheFolder } = this.spec;
+    if (!cacheFolder) return compute();
     const began = performance.now();
-    const key = { inputs, parts: parts.map(({ choice }) => choice), seed, threads: this.controls.threads };
-    const { value, seconds } = await cached(cacheFolder, name, key, compute);
+    const { value, seconds } = await cached(cacheFolder, name, inputs, compute);
     this.savedSeconds += seconds - (performance.now() - began) / 1000;
     return value;
   }

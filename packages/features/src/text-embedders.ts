@@ -7,41 +7,14 @@ import {
   type Controls,
   type NamedVectors,
   type Vectors,
-  type VectorsInput,
 } from '@newsloom/core';
 import { Doc2Vec, word2vec } from '@newsloom/doc2vec';
 import { encodeTexts, tokenize } from '@newsloom/text';
 import { z } from 'zod';
-import type { Kind, Options } from './kind';
+import { pretrained } from './pretrained';
+import type { TextEmbedder } from './text-embedder';
 import { vectorsFromFile } from './vector-file';
 import { readWords, vocabularyOf } from './word-file';
-
-export interface TextInputs {
-  articles: Articles;
-  /** The articles that may be learned from. */
-  fittable: Int32Array;
-  controls: Controls;
-  /** Takes what the user should hear of. */
-  notes?: string[];
-}
-
-export interface TextVectors {
-  /** A row for each article. */
-  titles: VectorsInput;
-  /** What word tables start from. */
-  words?: NamedVectors;
-  /** What `infer` needs: plain data and typed arrays. */
-  model?: unknown;
-}
-
-/** Learns vectors from the text of some articles, and gives one to every article. */
-export interface TextEmbedder extends Kind<TextInputs, TextVectors | Promise<TextVectors>> {
-  /** Vectors for articles that come after training, from the `model` that `build` gave. */
-  infer?(
-    inputs: { model: never; articles: Articles; controls: Controls },
-    options: Options,
-  ): VectorsInput | Promise<VectorsInput>;
-}
 
 /** Those left out take doc2vec's defaults. */
 const learned = {
@@ -102,6 +75,7 @@ export const TEXT_EMBEDDERS: Record<string, TextEmbedder> = {
     infer: ({ model, articles, controls }, { categories }) =>
       restored(model).infer(categories ? withCategories(articles) : articles.titles, controls),
   },
+  pretrained,
   'mean-words': {
     summary: "The mean of the title's word vectors, from word2vec or from the file at path",
     options: z.object({ ...learned, path: z.string().optional() }),

@@ -11,7 +11,7 @@ import {
 } from '@newsloom/core';
 import type { Chosen } from './kind';
 import type { FeatureJob } from './job';
-import type { TextEmbedder } from './text-embedders';
+import type { TextEmbedder } from './text-embedder';
 
 interface EmbeddedText {
   /** Each of length 1, or zero. */
@@ -46,24 +46,18 @@ export function embedText(job: FeatureJob, embedder: Embedder): Promise<Embedded
     catalogue: { articles },
     fittable,
   } = job.data;
-  return job.stage(
-    'titles',
-    [embedder],
-    [articles.titles, articles.categories, articles.categoryNames, fittable],
-    async () => {
-      const { titles, words, model } = await embedder.build({
-        articles,
-        fittable,
-        controls: job.controls,
-        notes: job.notes,
-      });
-      return {
-        titles: unitTitles(embedder, titles, articles),
-        words: words && { names: words.names, vectors: toVectors(words.vectors, 'Word vectors') },
-        model,
-      };
-    },
-  );
+  async function compute(): Promise<EmbeddedText> {
+    const { controls, notes, wanted } = job;
+    const extras = { wantsWords: wanted.includes('words'), cache: job.cached.bind(job) };
+    const { titles, words, model } = await embedder.build({ articles, fittable, controls, notes, ...extras });
+    return {
+      titles: unitTitles(embedder, titles, articles),
+      words: words && { names: words.names, vectors: toVectors(words.vectors, 'Word vectors') },
+      model,
+    };
+  }
+  const inputs = [articles.titles, articles.categories, articles.categoryNames, fittable];
+  return embedder.kind.cachesItself ? compute() : job.stage('titles', [embedder], inputs, compute);
 }
 
 /** Words and topics share one run of the text embedder. */

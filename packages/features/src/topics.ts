@@ -1,5 +1,4 @@
 import { addScaled, isZero, normalise, rowOf, selectRows, type Controls, type Vectors } from '@newsloom/core';
-import { tokenize } from '@newsloom/text';
 import { topicMixtures, TopicModel } from '@newsloom/topic-cluster';
 import { centreRows, meanOfKnown } from './centring';
 import type { Computed, Featurizer } from './featurizer';
@@ -18,7 +17,7 @@ async function findTopics(job: FeatureJob, vectors: Vectors): Promise<TopicSpace
   const { centroids, words } = await job.stage('topics', [reducer, clusterer], [fitted, titles], async () => {
     const steps = { reducer: reducer.build({}), clusterer: clusterer.build({}) };
     const model = await TopicModel.fit(fitted, { ...steps, ...job.controls, seed });
-    return { centroids: model.centroids, words: model.keywords(titles.map(tokenize)) };
+    return { centroids: model.centroids, words: await model.describe(titles) };
   });
   if (centroids.rows === 1) job.notes.push('The titles form no clusters, so there is one topic.');
   if (!settings.centre) return { centroids, words };

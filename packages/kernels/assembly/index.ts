@@ -14,6 +14,7 @@ export { ageNeighbours, joinCandidates, sampleCandidates } from './neighbours/de
 export { joinAll, startNeighbourLists } from './neighbours/join';
 export { joinSubtrees, splitProjectionNodes } from './neighbours/projection-tree';
 export { searchNeighbours } from './neighbours/search';
+export { encodeTexts, packDense } from './tensor/bert';
 export { copyStrided, gatherRows } from './tensor/copy';
 export { dropElements } from './tensor/dropout';
 export { binary, unary } from './tensor/elementwise';

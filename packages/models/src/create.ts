@@ -34,6 +34,9 @@ export function contentChoice(content: unknown): Choice {
 /** Any model with every default filled in, so that it stays the same model when defaults change. */
 export function resolveModel({ name, ...given }: Choice, registry: Registry): Choice {
   checkChoice('model', name, registry.modelNames);
+  const { encoder, ...rest } = given;
+  if (typeof encoder === 'string' && (isPreset(name) || RANKERS.includes(name)))
+    return resolveModel(withEncoder({ ...rest, name }, encoder), registry);
   if (isPreset(name)) return { name, ...resolveSettings([PRESETS[name], given], registry) };
   const choice = registry.check('model', { ...given, name });
   return RANKERS.includes(name)
@@ -41,17 +44,47 @@ export function resolveModel({ name, ...given }: Choice, registry: Registry): Ch
     : choice;
 }
 
+/** A model's choice with a pretrained sentence encoder for its text vectors. One that has no such vectors stays as it is. */
+export function withEncoder(choice: Choice, encoder: string | undefined): Choice {
+  if (encoder === undefined) return choice;
+  if (choice.name === 'content-based') return { ...choice, encoder };
+  if (RANKERS.includes(choice.name))
+    return { ...choice, content: withEncoder(contentChoice(choice.content), encoder) };
+  if (!isPreset(choice.name)) return choice;
+  const old = choice.textEmbedder as Choice | undefined;
+  return {
+    ...choice,
+    textEmbedder: { ...(old?.name === 'pretrained' && old), name: 'pretrained', model: encoder },
+  };
+}
+
+/** The pretrained sentence encoder of a resolved model. */
+export function encoderOf({ encoder, content, textEmbedder }: Choice): string | undefined {
+  const embedder = textEmbedder as Choice | undefined;
+  return (
+    embedder?.name === 'pretrained'
+      ? embedder.model
+      : (content as Choice | undefined)?.name
+        ? encoderOf(content as Choice)
+        : encoder
+  ) as string | undefined;
+}
+
 export function buildModel(choice: Choice, registry: Registry, options: ModelOptions): Recommender {
   const { name, ...settings } = choice;
   if (isPreset(name))
     return new NeuralRecommender(new ModelSpec(settings as NeuralSettings, registry, options));
   const create = (inner: Choice): Recommender => buildModel(resolveModel(inner, registry), registry, options);
-  return registry.choose('model', choice, options.seed).build({ tf, create, backend: options.backend });
+  return registry
+    .choose('model', choice, options.seed)
+    .build({ tf, create, backend: options.backend, cacheFolder: options.cacheFolder });
 }
 
 export interface RecommenderOptions extends Partial<ModelOptions>, NeuralOverrides {
   /** Your own kinds of parts and models, which can then be chosen by name. */
   parts?: Parts | readonly Parts[];
+  /** A pretrained sentence encoder in place of doc2vec: a name on Hugging Face, or a folder. */
+  encoder?: string;
   /** The options of a model that is no preset. */
   [option: string]: unknown;
 }

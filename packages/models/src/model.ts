@@ -31,6 +31,10 @@ interface BuiltIn {
   content?: Model;
   /** Why `update` would fail for any article. */
   updateProblem?: string;
+  /** Its similarities rest on abstracts and bodies already. */
+  readsText?: boolean;
+  /** Loads whatever `update` will need. */
+  warmUp?(controls: Controls): Promise<unknown>;
   /** For each candidate of one request, what its score rests on. */
   evidence?(request: Requests, controls: Controls): Promise<Evidence[]>;
 }
@@ -82,7 +86,7 @@ export class Model implements Scorer {
     return this.recommender.activity;
   }
 
-  get traits(): Partial<Explainable> & Pick<BuiltIn, 'evidence'> {
+  get traits(): Partial<Explainable> & Pick<BuiltIn, 'evidence' | 'readsText'> {
     return this.recommender;
   }
 
@@ -134,6 +138,10 @@ export class Model implements Scorer {
     if (!this.recommender.restore)
       throw new InputError(`${this.name} cannot be loaded: the model needs restore.`);
     await this.recommender.restore(snapshot, catalogue, controls);
+  }
+
+  async warmUp(controls: Controls): Promise<void> {
+    await this.content.recommender.warmUp?.(controls);
   }
 
   async update(catalogue: Catalogue, rows: Int32Array, controls?: Controls): Promise<void> {

@@ -1,4 +1,4 @@
-import { IdIndex, memoizeWeakly, type Articles } from '@newsloom/core';
+import { evenSample, fullText, IdIndex, memoizeWeakly, type Articles } from '@newsloom/core';
 import { tokenize } from '@newsloom/text';
 
 /** In how many of some titles each word occurs. */
@@ -6,7 +6,11 @@ export interface WordCounts {
   words: string[];
   counts: Int32Array;
   titles: number;
+  /** Abstracts and bodies were counted with them. */
+  isOfText?: boolean;
 }
+
+const MAX_COUNTED_TEXTS = 20_000;
 
 /** Each title as its distinct words, numbered as they are first met, so that a word which is new since training counts too. */
 export class TitleWords {
@@ -43,11 +47,28 @@ const forTitles = memoizeWeakly((titles: readonly string[]) => new TitleWords(ti
 /** One for each catalogue, which all its users share. */
 export const titleWordsOf = ({ titles }: Articles): TitleWords => forTitles(titles);
 
-export function countWords({ titles }: Articles, rows: Int32Array): WordCounts {
-  const counts = new Map<string, number>();
+function countIn(rows: Int32Array, textOf: (row: number) => string, minCount: number): WordCounts {
+  const all = new Map<string, number>();
   for (const row of rows)
-    for (const word of new Set(tokenize(titles[row]))) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return { words: [...counts.keys()], counts: Int32Array.from(counts.values()), titles: rows.length };
+    for (const word of new Set(tokenize(textOf(row)))) all.set(word, (all.get(word) ?? 0) + 1);
+  const kept = [...all].filter(([, count]) => count >= minCount);
+  return {
+    words: kept.map(([word]) => word),
+    counts: Int32Array.from(kept, ([, count]) => count),
+    titles: rows.length,
+  };
+}
+
+export function countWords({ titles }: Articles, rows: Int32Array): WordCounts {
+  return countIn(rows, (row) => titles[row], 1);
+}
+
+/** In titles, abstracts and bodies. A sample tells the common words well enough, and the rest count as rare. */
+export function countTextWords(articles: Articles, rows: Int32Array): WordCounts {
+  return {
+    ...countIn(evenSample(rows, MAX_COUNTED_TEXTS), (row) => fullText(articles, row), 2),
+    isOfText: true,
+  };
 }
 
 /** How many values two rising lists share. */

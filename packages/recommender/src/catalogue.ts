@@ -34,7 +34,7 @@ export interface CatalogueSnapshot {
 /** Writes `changed` at `rows`, in place, and leaves `count` articles. */
 function setArticles(articles: Articles, changed: Articles, rows: Int32Array, count: number): void {
   articles.publishedAt = resized(articles.publishedAt, count);
-  for (const key of ['ids', 'titles', 'abstracts', 'details', 'publishedAt'] as const) {
+  for (const key of ['ids', 'titles', 'abstracts', 'bodies', 'details', 'publishedAt'] as const) {
     const column = articles[key] as unknown[];
     rows.forEach((row, index) => (column[row] = changed[key]?.[index] ?? ''));
     if (Array.isArray(column)) column.length = count;
@@ -66,6 +66,7 @@ export class MutableCatalogue {
   constructor({ catalogue, labels, removed, trained }: CatalogueSnapshot) {
     const { articles } = catalogue;
     articles.abstracts ??= articles.ids.map(() => '');
+    articles.bodies ??= articles.ids.map(() => '');
     articles.details ??= articles.ids.map(() => '');
     articles.surfaceForms ??= Array.from(articles.entities.values, () => []);
     this.data = { ...catalogue, labels: new Map(labels) };

@@ -14,6 +14,7 @@ import {
   countWords,
   Model,
   resolveModel,
+  WordSimilarity,
   type Registry,
   type WordCounts,
 } from '@newsloom/models';
@@ -29,10 +30,12 @@ import { mostClickedBeside } from './replay';
 type Line = Pick<Calibration, 'slope' | 'bias'>;
 
 interface Stored extends Record<'main' | 'trending', { snapshot: never }> {
-  calibrations: Calibrations<Line>;
+  calibrations?: Calibrations<Line>;
   freshHours: number | null;
   /** Of the titles that training saw. */
   words: WordCounts;
+  /** Of whole texts, where training saw more than titles. */
+  textWords?: WordCounts;
   rules?: [string, Rule][];
   bookmark?: unknown;
   info: ModelInfo;
@@ -87,9 +90,13 @@ export async function saveState(path: string, state: State, controls: Controls):
     clock,
     main: { snapshot: await state.model.snapshot(controls) },
     trending: { snapshot: await pipeline.fallback.snapshot() },
-    calibrations: mapCalibrations(calibrations, ({ slope, bias }) => ({ slope, bias })),
+    calibrations: calibrations && mapCalibrations(calibrations, ({ slope, bias }) => ({ slope, bias })),
     freshHours: pipeline.parts.freshHours,
     words: pipeline.parts.newWords.known,
+    textWords:
+      pipeline.parts.text.known.words === pipeline.parts.newWords.known.words
+        ? undefined
+        : pipeline.parts.text.known,
     rules: [...pipeline.parts.rules.byId],
     bookmark: state.bookmark,
     articles: state.catalogue.snapshot(),
@@ -130,11 +137,12 @@ export async function loadState(
   const pipeline = new Pipeline({
     ...{ catalogue: catalogue.data, removed: catalogue.removed, model, mostClicked, stages },
     newWords: new NewWords(articles, stored.words, range(articles.ids.length).subarray(catalogue.trained)),
+    text: new WordSimilarity(articles, stored.textWords ?? { ...stored.words, isOfText: true }),
     rules: new Rules((id) => catalogue.find(id), stored.rules),
     freshHours: stored.freshHours,
     seed: info.seed,
   });
-  const calibrations = mapCalibrations(stored.calibrations, toCalibration);
+  const calibrations = stored.calibrations && mapCalibrations(stored.calibrations, toCalibration);
   const state = new State(info, pipeline, calibrations, catalogue, new Readers(stored.readers), clock);
   state.bookmark = stored.bookmark;
   for (const { isHeard, ...feedback } of stored.pending) state.record(feedback, isHeard);

@@ -18,7 +18,7 @@ import type { State } from './state';
 
 export interface Recommendation extends ArticleSummary {
   score: number;
-  /** Of a click, in a list of this kind: chosen from the catalogue, or given. */
+  /** Of a click, in a list of this kind: chosen from the catalogue, or given. NaN from a model that was trained without clicks. */
   probability: number;
   /** From `recommend`: the chance that the article had of being in this list. It is below 1 where the list explores. */
   propensity?: number;
@@ -172,10 +172,9 @@ export class Queries {
 
   private present({ rows, scores }: Shortlist, { model, candidates }: Request): Recommendation[] {
     const { catalogue, calibrations } = this.state;
-    const probabilities =
-      calibrations[candidates ? 'given' : 'retrieved'][model === this.state.model ? 'model' : 'fallback'](
-        scores,
-      );
+    const calibrate =
+      calibrations?.[candidates ? 'given' : 'retrieved'][model === this.state.model ? 'model' : 'fallback'];
+    const probabilities = calibrate?.(scores) ?? scores.map(() => NaN);
     return rows.map((row, index) =>
       Object.assign(catalogue.summary(row), { score: scores[index], probability: probabilities[index] }),
     );

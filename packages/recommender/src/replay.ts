@@ -1,4 +1,5 @@
 import {
+  hasMoreThanTitles,
   hasTimes,
   listAt,
   range,
@@ -10,10 +11,12 @@ import {
   type TrainingData,
 } from '@newsloom/core';
 import {
+  countTextWords,
   countWords,
   MostClickedRecommender,
   scoreLogs,
   trendingOptions,
+  WordSimilarity,
   type Model,
   type Scored,
 } from '@newsloom/models';
@@ -66,12 +69,17 @@ export async function fitPipeline(
   await mostClicked.fit(withTimes(data, mostClicked.delaySeconds));
   const isFittable = new Set(fittable);
   const later = range(articles.ids.length).filter((row) => !isFittable.has(row));
+  const words = countWords(articles, fittable);
   return new Pipeline({
     ...parts,
     catalogue,
     mostClicked,
     rules: parts.rules ?? new Rules(() => -1),
-    newWords: new NewWords(articles, countWords(articles, fittable), later),
+    newWords: new NewWords(articles, words, later),
+    text: new WordSimilarity(
+      articles,
+      hasMoreThanTitles(articles) ? countTextWords(articles, fittable) : { ...words, isOfText: true },
+    ),
     freshHours: hasTimes(train) ? freshHoursOf(articles, [train, validation]) : null,
   });
 }

@@ -1,5 +1,5 @@
 // What a trained model can be asked. The library and the service check alike.
-import { parseTime } from '@newsloom/datasets';
+import { bodyOf, isWebAddress, parseTime } from '@newsloom/datasets';
 import { z } from 'zod';
 import { DEFAULT_EXPLORATION } from './pipeline/pipeline';
 
@@ -8,6 +8,7 @@ const MAX = {
   id: 256,
   title: 2000,
   abstract: 20_000,
+  body: 1_000_000,
   entities: 100,
   categories: 100,
   fields: 100,
@@ -55,15 +56,11 @@ const byField = <Value extends z.ZodType>(value: Value): z.ZodRecord<z.ZodString
     .record(unicode.min(1).max(MAX.id), value)
     .refine((record) => Object.keys(record).length <= MAX.fields, `Expected at most ${MAX.fields} fields`);
 const conditions = byField(z.union([scalar.nullable(), z.array(scalar.nullable()).max(MAX.fields)]));
-/** A page may put it into a link, where another scheme could run code. */
 const address = unicode
   .trim()
   .min(1)
   .max(MAX.url)
-  .refine(
-    (text) => /^https?:$/.test(URL.parse(text, 'https://localhost')?.protocol ?? ''),
-    'Expected an http or https address, or a path',
-  );
+  .refine(isWebAddress, 'Expected an http or https address, or a path');
 
 const filters = {
   top: z.int().min(1).max(MAX.top).default(10),
@@ -108,6 +105,8 @@ export const articleSchema = z.strictObject({
   id: idSchema,
   title: unicode.trim().min(1).max(MAX.title),
   abstract: unicode.max(MAX.abstract).optional(),
+  /** Text or HTML, of which the beginning is kept. */
+  body: unicode.max(MAX.body).transform(bodyOf).optional(),
   category: unicode.trim().max(MAX.id).optional(),
   subcategory: unicode.trim().max(MAX.id).optional(),
   /** Default: now, or what it was for an article that is replaced. With null, its age counts from when it is first shown. */

@@ -43,7 +43,8 @@ export class State {
   constructor(
     readonly info: ModelInfo,
     readonly pipeline: Pipeline,
-    readonly calibrations: Calibrations,
+    /** None for a model that was trained without clicks. */
+    readonly calibrations: Calibrations | undefined,
     readonly catalogue: MutableCatalogue,
     readonly readers: Readers,
     /** The time of a query that gives none. */

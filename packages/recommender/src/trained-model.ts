@@ -217,8 +217,14 @@ export class TrainedModel {
     return this.mutex.run(() => this.queries.explain(query));
   }
 
-  /** Builds the linker that new articles need, while queries go on. Otherwise the first such article holds them up. */
+  /** Loads any pretrained encoder, which new articles need. It throws if the weights cannot be had. */
+  loadEncoder(): Promise<void> {
+    return this.state.model.warmUp(this.controls);
+  }
+
+  /** Also builds the linker, while queries go on. Otherwise the first new article holds them up. */
   async warmUp(): Promise<void> {
+    await this.loadEncoder();
     if (!this.state.model.updateProblem) await this.state.catalogue.prepareLinker();
   }
 

@@ -2,9 +2,13 @@ import {
   feedbackAt,
   feedbackOf,
   hasTimes,
+  InputError,
   listAt,
   outcomesOf,
   owners,
+  range,
+  toLists,
+  type Catalogue,
   type Controls,
   type Dataset,
   type Impressions,
@@ -14,6 +18,7 @@ import type { Choice } from '@newsloom/features';
 import { fitCalibration, meanAuc, type Calibration } from '@newsloom/metrics';
 import {
   buildModel,
+  encoderOf,
   Model,
   resolveModel,
   scoreLogs,
@@ -22,6 +27,7 @@ import {
   type Registry,
 } from '@newsloom/models';
 import { MutableCatalogue } from './catalogue';
+import { Pipeline } from './pipeline/pipeline';
 import { Rules } from './pipeline/rules';
 import type { Stages } from './pipeline/stages';
 import { Readers } from './readers';
@@ -51,6 +57,70 @@ function calibrateServed(
   return fitCalibration(all, new Float32Array(all.length));
 }
 
+/** Articles alone say nothing of how fast clicks fall with age. */
+const DAY_ZERO_FRESH_HOURS = 48;
+const NO_LOG: Impressions = {
+  ...{ ids: [], readers: new Int32Array(), times: new Float64Array(), labels: new Uint8Array() },
+  ...{ histories: toLists([]), candidates: toLists([]) },
+};
+
+function latestPublished({ articles }: Catalogue): number {
+  return articles.publishedAt.reduce(
+    (latest, time) => (time > latest && time <= Date.now() ? time : latest),
+    0,
+  );
+}
+
+/** For a data set without a log. */
+async function dayZeroState(
+  choice: Choice,
+  dataset: Dataset,
+  registry: Registry,
+  { stages, ...options }: ModelOptions & { stages: Stages },
+  controls: Controls,
+): Promise<State> {
+  const asked = resolveModel(choice, registry);
+  if (asked.name !== 'boosted-live' && asked.name !== 'content-based')
+    throw new InputError(
+      `${dataset.name} has no log, and ${asked.name} needs one. The model content-based needs articles alone.`,
+    );
+  const settings = resolveModel(
+    { name: 'content-based', delaySeconds: asked.delaySeconds, encoder: encoderOf(asked) },
+    registry,
+  );
+  const catalogue = MutableCatalogue.copyOf(dataset.catalogue);
+  const data = {
+    catalogue: catalogue.data,
+    train: NO_LOG,
+    validation: NO_LOG,
+    fittable: range(catalogue.trained),
+  };
+  const model = new Model(buildModel(settings, registry, options), settings.name);
+  await model.fit(data, controls);
+  const rules = new Rules((id) => catalogue.find(id));
+  const { parts } = await fitPipeline(data, {
+    model,
+    removed: catalogue.removed,
+    rules,
+    seed: options.seed,
+    stages,
+  });
+  const notes =
+    asked.name === settings.name
+      ? []
+      : ['There is no log, so content-based is trained instead of boosted-live.'];
+  const info = { settings, seed: options.seed, trainedUntil: 0, validationAuc: null, notes };
+  const pipeline = new Pipeline({ ...parts, freshHours: DAY_ZERO_FRESH_HOURS });
+  return new State(
+    info,
+    pipeline,
+    undefined,
+    catalogue,
+    Readers.of(dataset, []),
+    latestPublished(catalogue.data),
+  );
+}
+
 export async function trainState(
   choice: Choice,
   dataset: Dataset,
@@ -58,6 +128,8 @@ export async function trainState(
   { stages, ...options }: ModelOptions & { stages: Stages },
   controls: Controls,
 ): Promise<State> {
+  if (dataset.parts.length + dataset.unlabelled.length === 0)
+    return dayZeroState(choice, dataset, registry, { ...options, stages }, controls);
   const catalogue = MutableCatalogue.copyOf(dataset.catalogue);
   const data = { ...splitForTraining(dataset), catalogue: catalogue.data };
   const { train, validation } = data;
@@ -105,10 +177,6 @@ export async function trainState(
 
     const auc = meanAuc(outcomesOf(validation, scores));
     const trainedUntil = pipeline.activity.at(-Infinity).counts.latest;
-    const published = catalogue.data.articles.publishedAt.reduce(
-      (latest, time) => (time > latest && time <= Date.now() ? time : latest),
-      0,
-    );
     const info = {
       ...{ settings, seed: options.seed, trainedUntil, validationAuc: Number.isNaN(auc) ? null : auc },
       notes: [
@@ -116,7 +184,7 @@ export async function trainState(
         ...notes,
       ],
     };
-    const clock = Math.max(trainedUntil + pipeline.activity.delayed.delay, published);
+    const clock = Math.max(trainedUntil + pipeline.activity.delayed.delay, latestPublished(catalogue.data));
     return new State(
       info,
       pipeline,

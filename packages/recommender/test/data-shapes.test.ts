@@ -75,13 +75,13 @@ const IN_ANOTHER_PROCESS = `
   console.log(JSON.stringify(scores));`;
 
 test.each([
-  ['nothing', 40],
-  ['graph', 38],
-  ['graph, entities', 21],
-  ['categories, dates', 40],
+  ['nothing', 41],
+  ['graph', 39],
+  ['graph, entities', 22],
+  ['categories, dates', 41],
   ['times', 37],
-  ['impressions', 40],
-  ['graph, entities, categories, dates, impressions', 21],
+  ['impressions', 41],
+  ['graph, entities, categories, dates, impressions', 22],
 ])('data that lacks %s serves %i models', async (lacking, count) => {
   const folder = folderWith(filesWithout(lacking));
   const dataset = await readDataset(folder);

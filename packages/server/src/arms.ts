@@ -136,6 +136,7 @@ export class Arms {
       ? Follower.open(model, this.store, this.options)
       : Follower.of(model, this.store));
     try {
+      await follower.model.loadEncoder();
       for (const error of await follower.catchUp()) this.log.error({ err: error }, 'An article was left out');
       return follower;
     } catch (error) {

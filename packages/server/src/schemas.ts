@@ -100,7 +100,7 @@ const summary = articleSchema
 const scored = summary.extend({ score: z.number() });
 const recommended = z.array(
   scored.extend({
-    probability: z.number(),
+    probability: z.number().nullable(),
     propensity: z.number().optional(),
     explanation: explanation.optional(),
   }),

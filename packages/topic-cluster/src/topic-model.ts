@@ -28,6 +28,7 @@ import {
 import { CosineIndex } from '@newsloom/kernels';
 import { z } from 'zod';
 import { assignToNearest, sliceRows, type Assignment } from './assignment';
+import { describeTopics } from './description';
 import { distinctRows } from './distinct';
 import { keywordsOf } from './keywords';
 import { mergeCentroids } from './merge';
@@ -181,6 +182,17 @@ export class TopicModel {
     if (tokens.length !== texts || !tokens.every(Array.isArray))
       throw new InputError(`Expected an array of tokens for each of the ${texts} fitted texts.`);
     return keywordsOf(this.members, tokens, checkInteger('count', count));
+  }
+
+  /** For each topic, words and phrases for a person to read, without stop words or near repeats. Pass the fitted texts. */
+  async describe(
+    texts: readonly string[],
+    { count = 10, ...controls }: { count?: number } & Controls = {},
+  ): Promise<string[][]> {
+    const { length } = this.assignment.topics;
+    if (texts.length !== length || texts.some((text) => typeof text !== 'string'))
+      throw new InputError(`Expected each of the ${length} fitted texts.`);
+    return describeTopics(this.members, texts, checkInteger('count', count), controls);
   }
 
   save(path: string): Promise<void> {

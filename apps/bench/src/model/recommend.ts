@@ -28,7 +28,10 @@ function linesOf(
   }: Omit<Recommendation, 'probability'> & { probability?: number },
   index: number,
 ): string[] {
-  const figure = probability === undefined ? score.toFixed(3) : `${(100 * probability).toFixed(1)}%`;
+  const figure =
+    probability === undefined || Number.isNaN(probability)
+      ? score.toFixed(3)
+      : `${(100 * probability).toFixed(1)}%`;
   const reasons = explanation?.reasons ?? [];
   return [
     `${String(index + 1).padStart(3)}  ${figure.padStart(6)}  ${id}  ${title}`,

@@ -1,6 +1,7 @@
 import { InputError, type Dataset } from '@newsloom/core';
 import { suspicionsOf } from '@newsloom/datasets';
 import { TrainedModel } from '@newsloom/recommender';
+import { encoderOf, withEncoder } from '@newsloom/models';
 import type { Comparison } from '@newsloom/server';
 import { readConfig } from '../config';
 import { readData } from '../data';
@@ -52,10 +53,13 @@ export async function train(options: TrainOptions): Promise<void> {
 
   function learn(dataset: Dataset, old?: TrainedModel): Promise<TrainedModel> {
     const isChosen = options.model ?? options.newsEncoder ?? options.userEncoder ?? options.predictor;
-    const { name, ...settings } =
-      old && !isChosen ? old.info.settings : { ...variant.settings, name: variant.model };
-    if (old && !isChosen) summary.model = name;
-    summary.suspicions = suspicionsOf(dataset);
+    const chosen = { ...variant.settings, name: variant.model };
+    // A model from day zero gives way to the default once there are clicks.
+    const keepsOld = old && !isChosen && old.info.settings.name !== 'content-based';
+    const encoder = options.encoder ?? (old && !isChosen ? encoderOf(old.info.settings) : undefined);
+    const { name, ...settings } = withEncoder(keepsOld ? old.info.settings : chosen, encoder);
+    if (keepsOld) summary.model = name;
+    summary.suspicions = dataset.parts.length > 0 ? suspicionsOf(dataset) : [];
     for (const note of [...dataset.notes, ...summary.suspicions.map(suspicious)]) progress.say(note);
     progress.subject = `${summary.model}:`;
     const controls = { threads, onProgress: progress.update };
@@ -76,16 +80,23 @@ export async function train(options: TrainOptions): Promise<void> {
 
   const { model, comparison } = served
     ? await learnFromDatabase(served)
-    : { model: await learn(await readData(options.data, config.data)), comparison: undefined };
+    : {
+        model: await learn(await readData(options.data, { ...config.data, needsLog: false })),
+        comparison: undefined,
+      };
   const isKept = comparison?.isNoWorse ?? true;
   if (isKept) await model.save(out);
-  const { validationAuc, notes } = model.info;
+  const { validationAuc, notes, settings } = model.info;
+  const isDayZero = settings.name === 'content-based' && model.info.trainedUntil === 0;
+  if (isDayZero) summary.model = settings.name;
   for (const note of notes) progress.say(note);
   const counts = { articles: model.articleCount, readers: model.readerIds.length };
   console.log(
     options.json
       ? JSON.stringify({ ...summary, ...counts, validationAuc, comparison }, null, 2)
-      : `${summary.model}: validation AUC ${validationAuc?.toFixed(4) ?? 'unknown'}, on the latest tenth of the log.`,
+      : isDayZero
+        ? `${summary.model}: ${counts.articles} articles, and no clicks yet.`
+        : `${summary.model}: validation AUC ${validationAuc?.toFixed(4) ?? 'unknown'}, on the latest tenth of the log.`,
   );
   if (comparison) progress.say(verdictOf(comparison));
   if (isKept) progress.say(`Wrote ${out}`);

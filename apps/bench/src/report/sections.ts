@@ -1,6 +1,6 @@
 import type { Analysis } from '@newsloom/evaluation';
 import { html, type Html } from '../html';
-import { topicMap } from '../topics/map';
+import { topicMap } from './topic-map';
 import { leaderboardChart, learningCurves, searchCharts, sliceCharts, tradeOffCharts } from './charts';
 import { factsOf } from './facts';
 import { htmlTable } from './formats';

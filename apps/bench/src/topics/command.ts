@@ -1,19 +1,15 @@
 import { writeAtomically } from '@newsloom/core';
 import { readTitles, type ColumnNames } from '@newsloom/datasets';
 import { basename, join, resolve } from 'node:path';
-import { html, page } from '../html';
 import { prepareFolder } from '../output';
 import { progress } from '../progress';
-import { csv, htmlTable } from '../report/formats';
-import { TITLE_LENGTH } from '../text';
-import { analyse, type Analysis } from './analysis';
-import { MAX_DOTS, topicMap } from './map';
+import { csv } from '../report/formats';
+import { analyse, type AnalysisOptions } from './analysis';
+import { mapPage } from './map';
 
-export interface TopicsOptions extends ColumnNames {
+export interface TopicsOptions extends ColumnNames, AnalysisOptions {
   data: string;
   out?: string;
-  topics?: number;
-  minSize: number;
   seed: number;
   threads?: number;
   json?: boolean;
@@ -21,46 +17,31 @@ export interface TopicsOptions extends ColumnNames {
 
 const TOPICS_TO_PRINT = 20;
 
-function mapPage(
-  name: string,
-  titles: readonly string[],
-  { mapped, positions, topics, found }: Analysis,
-): string {
-  const articles = Array.from(mapped, (article) => ({ topic: topics[article], title: titles[article] }));
-  const rows = found.map(({ topic, size, words, typical }) => [
-    String(topic),
-    String(size),
-    words.join(', '),
-    typical[0].title.slice(0, TITLE_LENGTH),
-  ]);
-  return page(
-    `Topics in ${name}`,
-    html`<p>
-        The map shows ${Math.min(MAX_DOTS, mapped.length)} of ${titles.length} articles, coloured by topic.
-        Similar titles lie close together. Point at a dot to read its title.
-      </p>
-      ${topicMap(
-        positions,
-        articles,
-        found.map(({ words }) => words),
-      )}
-      ${htmlTable({ header: ['Topic', 'Articles', 'Words', 'Typical title'], rows })}`,
-  );
-}
-
 export async function topics(options: TopicsOptions): Promise<void> {
-  const { ids, titles, notes = [] } = await readTitles(options.data, options);
+  const articles = await readTitles(options.data, options);
+  const { ids, titles, notes = [] } = articles;
   for (const note of notes) progress.say(note);
   const folder = await prepareFolder(options.out);
-  const analysis = await analyse({ ids, titles }, options, {
+  const analysis = await analyse(articles, options, {
     seed: options.seed,
     threads: options.threads,
     onProgress: progress.update,
   });
-  const { found, similarities } = analysis;
+  const { found, similarities, periods } = analysis;
   const unassigned = ids.length - analysis.mapped.length;
 
-  const json = JSON.stringify({ formatVersion: 1, articles: ids.length, unassigned, topics: found }, null, 2);
+  const json = JSON.stringify(
+    {
+      formatVersion: 1,
+      articles: ids.length,
+      unassigned,
+      period: periods?.unit,
+      periods: periods?.starts,
+      topics: found,
+    },
+    null,
+    2,
+  );
   const data = ids.map((id, article) => [
     id,
     analysis.topics[article],
@@ -69,7 +50,7 @@ export async function topics(options: TopicsOptions): Promise<void> {
   ]);
   const files = {
     'assignments.csv': csv(['id', 'topic', 'similarity', 'title'], data),
-    'map.html': mapPage(basename(resolve(options.data)), titles, analysis),
+    'map.html': mapPage(basename(resolve(options.data)), articles, analysis),
     'topics.json': `${json}\n`,
   };
   for (const [name, content] of Object.entries(files)) await writeAtomically(join(folder, name), content);

@@ -1,94 +1,107 @@
-import { Random, range, rowOf, type Vectors } from '@newsloom/core';
-import * as Plot from '@observablehq/plot';
-import { draw } from '../chart';
-import { html, type Html } from '../html';
+import { range } from '@newsloom/core';
+import type { Titles } from '@newsloom/datasets';
+import { Html, html, page } from '../html';
 import { TITLE_LENGTH } from '../text';
+import type { Analysis } from './analysis';
+import { withoutGaps } from './gaps';
+import { SCRIPT } from './map-script';
 
-/** More dots than this make a browser slow, and show no more. */
-export const MAX_DOTS = 15_000;
-const MAX_LABELS = 40;
-/** In UMAP's units, where neighbours lie about 0.1 apart. */
-const WIDEST_GAP = 0.7;
+const STYLE = new Html(`<style>
+body { max-width: 90rem; margin-top: 1rem; }
+h1 { margin-bottom: 0; font-size: 1.5rem; }
+[hidden] { display: none !important; }
+main { display: grid; grid-template-columns: minmax(0, 1fr) 24rem; gap: 1rem; }
+#frame { position: relative; height: max(24rem, 100vh - 9rem); border: 1px solid #8886; }
+canvas { display: block; width: 100%; height: 100%; touch-action: none; cursor: pointer; }
+#zoom { position: absolute; top: .5rem; right: .5rem; display: grid; gap: .25rem; }
+#zoom button { width: 2.5rem; height: 2.5rem; }
+#tip { position: absolute; inset: auto 0 0; margin: 0; padding: .4rem .6rem; background: Canvas; border-top: 1px solid #8886; pointer-events: none; }
+aside { display: flex; flex-direction: column; gap: .5rem; height: max(24rem, 100vh - 9rem); }
+#panel { overflow-y: auto; }
+input, button { font: inherit; }
+input { padding: .4rem; }
+h2 { margin: .5rem 0; font-size: 1.05rem; }
+ol { margin: 0 0 .5rem; padding: 0; list-style: none; font-size: .9rem; }
+li { padding: .4rem 0; border-top: 1px solid #8884; }
+li button { display: grid; grid-template-columns: .8rem minmax(0, 1fr) auto; gap: .5rem; align-items: baseline; width: 100%; padding: .1rem; border: 0; background: none; color: inherit; text-align: left; cursor: pointer; }
+.key { height: .8rem; border-radius: 50%; }
+.bars { display: flex; gap: 1px; align-items: end; height: 1.2rem; grid-column: 2 / -1; border-bottom: 1px solid #8886; }
+.bars span { flex: 1; background: #888; }
+#time .bars { height: 5rem; }
+small { display: block; opacity: .75; }
+@media (max-width: 52rem) { main { grid-template-columns: minmax(0, 1fr); } #frame { height: 55vh; } aside { height: auto; } }
+</style>`);
 
-interface Dot {
-  x: number;
-  y: number;
-  topic: number;
-  title: string;
-}
-
-function colourOf({ topic }: Dot): string {
-  // Steps of the golden angle keep any few hues apart.
-  return `hsl(${Math.round(topic * 137.5) % 360}, 65%, 55%)`;
-}
-
-function median(values: number[]): number {
-  return values.sort((left, right) => left - right)[values.length >> 1];
-}
-
-/** UMAP puts unconnected islands arbitrarily far out, which would squeeze the rest into a corner. This narrows the empty bands. */
-function closeGaps(dots: Dot[], axis: 'x' | 'y'): void {
-  let [previous, place] = [-Infinity, 0];
-  for (const dot of dots.toSorted((left, right) => left[axis] - right[axis])) {
-    place += Math.min(WIDEST_GAP, dot[axis] - previous);
-    [previous, dot[axis]] = [dot[axis], place];
-  }
-}
-
-/** Labels for the largest topics, without those that would overprint a larger one's. */
-function labelsFor(dots: Dot[], topicWords: string[][]): Dot[] {
-  const [width, height] = (['x', 'y'] as const).map(
-    (axis) => Math.max(...dots.map((dot) => dot[axis])) - Math.min(...dots.map((dot) => dot[axis])),
+export function mapPage(
+  name: string,
+  { ids, titles, publishedAt }: Titles,
+  { mapped, positions, topics, similarities, found, periods }: Analysis,
+): string {
+  const [xs, ys] = [0, 1].map((axis) => withoutGaps(positions, axis));
+  const dateOf = (article: number): string =>
+    Number.isFinite(publishedAt?.[article])
+      ? new Date(Number(publishedAt?.[article])).toISOString().slice(0, 10)
+      : '';
+  // The most typical first, as a topic lists them.
+  const order = range(mapped.length).sort(
+    (left, right) => similarities[mapped[right]] - similarities[mapped[left]],
   );
-  const labels: Dot[] = [];
-  for (const [topic, words] of topicWords.slice(0, MAX_LABELS).entries()) {
-    const members = dots.filter((dot) => dot.topic === topic);
-    const [x, y] = [median(members.map((dot) => dot.x)), median(members.map((dot) => dot.y))];
-    const isCrowded = labels.some(
-      (other) => Math.abs(other.x - x) < width / 8 && Math.abs(other.y - y) < height / 40,
-    );
-    if (members.length > 0 && !isCrowded) labels.push({ x, y, topic, title: words.slice(0, 2).join(' ') });
-  }
-  return labels;
-}
-
-/** `articles` has an entry for each position, and `words` for each topic, the largest first. */
-export function topicMap(
-  positions: Vectors,
-  articles: Pick<Dot, 'topic' | 'title'>[],
-  words: string[][],
-): Html {
-  const dots = Array.from(new Random(1).shuffle(range(articles.length)).subarray(0, MAX_DOTS), (row): Dot => {
-    const [x, y] = rowOf(positions, row);
-    return { x, y, topic: articles[row].topic, title: articles[row].title.slice(0, TITLE_LENGTH) };
+  const articles = Array.from(order, (row) => {
+    const article = mapped[row];
+    return [
+      xs[row],
+      ys[row],
+      topics[article],
+      titles[article].slice(0, TITLE_LENGTH),
+      ids[article],
+      dateOf(article),
+    ];
   });
-  closeGaps(dots, 'x');
-  closeGaps(dots, 'y');
-  const map = draw({
-    width: 1050,
-    height: 800,
-    margin: 70,
-    axis: null,
-    color: { type: 'identity' },
-    ariaLabel: 'A map of the articles',
-    marks: [
-      Plot.dot(dots, {
-        x: 'x',
-        y: 'y',
-        r: dots.length > 3000 ? 1.6 : 3,
-        fill: colourOf,
-        title: (dot: Dot) => `Topic ${dot.topic}: ${dot.title}`,
-      }),
-      Plot.text(labelsFor(dots, words), {
-        x: 'x',
-        y: 'y',
-        text: 'title',
-        fontSize: 13,
-        fill: 'currentColor',
-        stroke: 'var(--plot-background)',
-        pointerEvents: 'none',
-      }),
-    ],
-  });
-  return html`<div class="wide" tabindex="0">${map}</div>`;
+  const data = {
+    articles,
+    topics: found.map(({ size, words, counts }) => ({ size, words, counts })),
+    unit: periods?.unit,
+    starts: periods?.starts,
+  };
+  return page(
+    `Topics in ${name}`,
+    html`${STYLE}
+      <p class="note">
+        ${found.length} topics in ${mapped.length} articles, of which similar ones lie close together. The ten
+        largest topics have a colour each, and the others are grey. Choose a topic or a dot; drag to move, and
+        scroll or pinch to zoom.
+      </p>
+      <main>
+        <div id="frame">
+          <canvas
+            id="map"
+            role="img"
+            aria-label="A map of the articles. The list beside it has the same topics."
+          ></canvas>
+          <div id="zoom">
+            <button id="in" aria-label="Zoom in">+</button><button id="out" aria-label="Zoom out">−</button
+            ><button id="fit" aria-label="Show the whole map">⌂</button>
+          </div>
+          <p id="tip" hidden></p>
+        </div>
+        <aside>
+          <input
+            id="search"
+            type="search"
+            aria-label="Search topics and titles"
+            placeholder="Search topics and titles"
+          />
+          <div id="panel">
+            <button id="back">← All topics</button>
+            <h2 id="heading" tabindex="-1" aria-live="polite"></h2>
+            <div id="time"></div>
+            <ol id="topics"></ol>
+            <ol id="articles"></ol>
+            <button id="more">More articles</button>
+          </div>
+        </aside>
+      </main>
+      ${new Html(`<script id="data" type="application/json">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>`)}`,
+    SCRIPT,
+  );
 }

@@ -1,5 +1,6 @@
 import { InputError } from '@newsloom/core';
 import type { ArticleRecord } from '../articles-builder';
+import { bodyOf } from '../bodies';
 import { mentionsIn } from '../mentions';
 import { readNews } from '../mind/news';
 import type { Reading } from '../reading';
@@ -56,6 +57,8 @@ export async function readArticles(paths: string[], reading: Reading, read = rea
         id: idOf(row.id, 'article id'),
         title: withoutMarkup(textOf(row.title, 'title')),
         abstract: withoutMarkup(textOf(row.abstract, 'abstract')),
+        // A column named text may be the title.
+        body: row.body === row.title ? '' : bodyOf(row.body),
         category: sectionOf(row.category, 'category'),
         subcategory: sectionOf(row.subcategory, 'subcategory'),
         entities: mentionsIn(row.entities),

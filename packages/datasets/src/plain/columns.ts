@@ -22,6 +22,20 @@ export const ARTICLE_COLUMNS = {
     required: true,
   },
   abstract: { names: ['abstract', 'summary', 'subtitle', 'description', 'standfirst', 'teaser', 'lead'] },
+  body: {
+    names: [
+      'body',
+      'article_body',
+      'body_text',
+      'full_text',
+      'article_text',
+      'content',
+      'full_content',
+      'article_content',
+      'html',
+      'text',
+    ],
+  },
   category: {
     names: ['category_str', 'category_name', 'category', 'section', 'categories', 'vertical', 'topic'],
   },

@@ -18,6 +18,16 @@ function fieldOf(value: unknown): FieldValue | undefined {
   return text === '' || text.length > MAX_LENGTH ? undefined : detached(text);
 }
 
+/** A page may put it into a link, where another scheme could run code. */
+export const isWebAddress = (text: string): boolean =>
+  /^https?:$/.test(URL.parse(text, 'https://localhost')?.protocol ?? '');
+
+function addressOf(value: unknown): string | undefined {
+  return typeof value === 'string' && textOf(value, 'address') && isWebAddress(value)
+    ? value.trim()
+    : undefined;
+}
+
 /** The columns without a role become fields, as do the keys of an object in `fields`. */
 export function detailsIn<Role extends string>(row: Row<keyof Details>, table: Table<Role>): Details {
   const others = table.isHeadless ? [] : table.unusedCells().filter(([name]) => table.columns.keeps(name));
@@ -29,8 +39,8 @@ export function detailsIn<Role extends string>(row: Row<keyof Details>, table: T
     .filter(([, value]) => value !== undefined);
   const tags = listIn(row.tags, 'tags').map((tag) => textOf(tag, 'tag'));
   return {
-    url: textOf(row.url, 'url') || undefined,
-    image: textOf(row.image, 'image') || undefined,
+    url: addressOf(row.url),
+    image: addressOf(row.image),
     tags: tags.length > 0 ? tags : undefined,
     fields: fields.length > 0 ? Object.fromEntries(fields) : undefined,
   };

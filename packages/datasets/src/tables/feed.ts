@@ -8,11 +8,12 @@ function recordsOf({ format, feed }: ReturnType<typeof parseFeed>): object[] | u
   switch (format) {
     case 'rss':
       return feed.items?.map(
-        ({ guid, link, title, description, categories, pubDate, dc, enclosures, media }) => ({
+        ({ guid, link, title, description, content, categories, pubDate, dc, enclosures, media }) => ({
           ...{
             id: guid?.value ?? link,
             title,
             abstract: description,
+            body: content?.encoded,
             url: link,
             image:
               media?.thumbnails?.[0]?.url ?? enclosures?.find(({ type }) => type?.startsWith('image'))?.url,
@@ -21,25 +22,28 @@ function recordsOf({ format, feed }: ReturnType<typeof parseFeed>): object[] | u
         }),
       );
     case 'atom':
-      return feed.entries?.map(({ id, title, summary, categories, published, updated, links }) => ({
+      return feed.entries?.map(({ id, title, summary, content, categories, published, updated, links }) => ({
         ...{
           id,
           title: title?.value,
           abstract: summary?.value,
+          body: content?.value,
           url: links?.find(({ rel = 'alternate' }) => rel === 'alternate')?.href,
         },
         ...{ category: categories?.[0]?.term, published: published ?? updated },
       }));
     case 'rdf':
-      return feed.items?.map(({ rdf, link, title, description, dc }) => ({
-        ...{ id: rdf?.about ?? link, title, abstract: description, url: link },
+      return feed.items?.map(({ rdf, link, title, description, content, dc }) => ({
+        ...{ id: rdf?.about ?? link, title, abstract: description, body: content?.encoded, url: link },
         ...{ category: dc?.subjects?.[0], published: dc?.dates?.[0] },
       }));
     case 'json':
-      return feed.items?.map(({ id, title, summary, tags, date_published, url, image }) => ({
-        ...{ id, title, abstract: summary, url, image },
-        ...{ category: tags?.[0], published: date_published },
-      }));
+      return feed.items?.map(
+        ({ id, title, summary, content_text, content_html, tags, date_published, url, image }) => ({
+          ...{ id, title, abstract: summary, body: content_text ?? content_html, url, image },
+          ...{ category: tags?.[0], published: date_published },
+        }),
+      );
   }
 }
 

@@ -26,9 +26,14 @@ export class MatrixProduct {
 const BLOCK_DEPTH: i32 = 320;
 
 /** Lays B out as panels of 16 columns, each contiguous along the depth. */
-function pack(job: MatrixProduct, packed: usize, b: usize, depth: i32, columns: i32): void {
-  const depthStride = job.bDepthStride;
-  const columnStride = job.bColumnStride;
+export function pack(
+  packed: usize,
+  b: usize,
+  depth: i32,
+  columns: i32,
+  depthStride: i32,
+  columnStride: i32,
+): void {
   for (let first = 0; first < columns; first += 16) {
     const panel = element(packed, first * depth);
     const width = min(16, columns - first);
@@ -109,7 +114,7 @@ export function multiplyMatrices(from: i32, to: i32, job: MatrixProduct): void {
     for (let row = 0; row < rows; row++) setAt<usize>(targets, row, block + row * rowBytes);
     for (let step = 0; step < job.depth; step += BLOCK_DEPTH) {
       const depth = min(BLOCK_DEPTH, job.depth - step);
-      pack(job, packed, element(b, step * job.bDepthStride), depth, columns);
+      pack(packed, element(b, step * job.bDepthStride), depth, columns, job.bDepthStride, job.bColumnStride);
       multiplyBlock(job, targets, rows, element(a, step * job.aDepthStride), packed, depth, rowBytes);
     }
     const c = element(job.c, (batch * job.rows + firstRow) * job.columns + firstColumn);

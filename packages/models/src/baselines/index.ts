@@ -7,6 +7,7 @@ import { liveOptions, LiveRecommender } from '../live/live-recommender';
 import { MostClickedRecommender, trendingOptions, TrendingRecommender } from '../live/trending';
 import { type Choice, type Kinds } from '@newsloom/features';
 import { Model } from '../model';
+import { contentBasedOptions, ContentBasedRecommender } from './content-based';
 import { PopularRecommender } from './popular';
 import { RandomRecommender } from './random';
 import { SEMANTIC_MODELS } from './semantic';
@@ -15,6 +16,7 @@ import { TfIdfRecommender } from './tf-idf';
 export interface ModelInputs {
   tf: typeof tf;
   backend?: string;
+  cacheFolder?: string;
   /** Builds another model with the same seed, for one that wraps it. */
   create(choice: Choice): Recommender;
 }
@@ -38,6 +40,11 @@ export const MODELS: Kinds<ModelInputs, Recommender> = {
     options: liveOptions,
     build: ({ create, backend }, options) =>
       new LiveRecommender(new Model(create(options.content), options.content.name), { ...options, backend }),
+  },
+  'content-based': {
+    summary: 'Similar text, recent clicks and age, by a formula that needs no log',
+    options: contentBasedOptions,
+    build: ({ cacheFolder }, options) => new ContentBasedRecommender(options, cacheFolder),
   },
   trending: {
     summary: 'Recent clicks against expected clicks',

@@ -2,6 +2,7 @@ import {
   distinctOf,
   evenSample,
   feedbackOf,
+  hasMoreThanTitles,
   listAt,
   normalise,
   range,
@@ -24,11 +25,11 @@ import { HOUR } from '../activity/click-counts';
 import { firstSeenIn } from '../live/visits';
 import { crossProducts, product } from '../linear-algebra';
 import type { Model } from '../model';
-import { countWords, type WordCounts } from '../title-words';
+import { countTextWords, countWords, type WordCounts } from '../title-words';
 import { articleInputs, hashOf, mainCategories } from './article-inputs';
 import { clicksAndExpected, fitClickPriors, FOLDS } from './click-prior';
 import { fitProjection, PROJECTED_DIMENSIONS } from './projection';
-import { WordSimilarity } from './word-similarity';
+import { WordSimilarity } from '../word-similarity';
 
 /** A table of signals begins with these columns. */
 export const CONTENT_COLUMNS = [
@@ -140,7 +141,7 @@ export class ContentSignals {
     const signals = new ContentSignals(content, articles, {
       categories,
       weights: toVectors([...projection, ...priors], 'The projection'),
-      words: countWords(articles, fittable),
+      words: (hasMoreThanTitles(articles) ? countTextWords : countWords)(articles, fittable),
       earlierReads,
       firstSeen: firstSeenIn([train, validation], count),
       projected: zeroVectors(0, PROJECTED_DIMENSIONS),

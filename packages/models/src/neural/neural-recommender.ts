@@ -175,6 +175,11 @@ export class NeuralRecommender implements Recommender {
     this.state = { basis, articles, network, vectors: new ArticleVectors(network, vectors) };
   }
 
+  async warmUp(controls: Controls): Promise<void> {
+    const { textModel } = fitted(this.state).basis;
+    if (textModel) await this.spec.parts.textEmbedder.kind.warmUp?.(textModel as never, controls);
+  }
+
   /** Our parts read the features as they grow. A user's may have copied them, so such a network is built again. */
   async update(catalogue: Catalogue, rows: Int32Array, controls: Controls = {}): Promise<void> {
     const { basis, articles, network: old, vectors } = fitted(this.state);

@@ -1,5 +1,5 @@
 import type { Catalogue, Controls, Eligibility } from '@newsloom/core';
-import { Model, type Activity, type MostClickedRecommender } from '@newsloom/models';
+import { Model, type Activity, type MostClickedRecommender, type WordSimilarity } from '@newsloom/models';
 import { diversify } from './diversity';
 import { exploration } from './exploration';
 import { inCategories, meeting, notAmong, published, youngerThan } from './filters';
@@ -8,7 +8,8 @@ import type { NewWords } from './new-words';
 import { eligibility, runPipeline, type Job, type Result } from './run';
 import type { Rules } from './rules';
 import type { Conditions } from './selection';
-import { catalogueSources, givenCandidates } from './sources';
+import { withText } from './similar-text';
+import { catalogueSources, givenCandidates, similarArticles } from './sources';
 import type { Filter, Request, Stages } from './stages';
 import { oneForEachStory } from './stories';
 
@@ -46,6 +47,8 @@ export interface PipelineParts {
   /** It serves readers without a history, and breaks ties. */
   mostClicked: MostClickedRecommender;
   newWords: NewWords;
+  /** Of whole texts. */
+  text: WordSimilarity;
   rules: Rules;
   /** How long an article stays fresh. Null for a log without times. */
   freshHours: number | null;
@@ -149,11 +152,11 @@ export class Pipeline {
 
   /** The articles most like the one in the request's history. */
   async similar(request: Request, options: ListOptions): Promise<Result> {
-    const { top } = request;
+    const [{ top }, { newWords, text }] = [request, this.parts];
     const stages = {
-      sources: [this.parts.newWords.similar],
+      sources: [request.model.traits.readsText ? similarArticles : withText(newWords.similar, text)],
       filters: this.filtersFor(request, options),
-      rerankers: options.distinct ? [oneForEachStory(options.earlier ?? [], top)] : [],
+      rerankers: options.distinct ? [oneForEachStory(text, options.earlier ?? [], top)] : [],
     };
     for (let poolSize = top + SPARE; ; poolSize *= 5) {
       const [result] = await runPipeline([{ request: { ...request, poolSize }, stages }]);
@@ -219,6 +222,7 @@ export class Pipeline {
           rerankers: distinct
             ? [
                 oneForEachStory(
+                  this.parts.text,
                   [...request.history, ...earlier],
                   isWide || editing ? Infinity : request.top,
                   explorer.drawn,

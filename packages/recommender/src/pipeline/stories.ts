@@ -1,8 +1,10 @@
-import { sharedCount, titleWordsOf } from '@newsloom/models';
+import { sharedCount, titleWordsOf, type WordSimilarity } from '@newsloom/models';
 import type { Reranker } from './stages';
 
-/** Two titles tell one story if they share this much of their words together (the Jaccard index). */
+/** Two articles tell one story if their titles share this much of their words (the Jaccard index), or their texts have this cosine. */
 const SAME_STORY = 0.8;
+/** A shorter text may be mostly a notice that many articles carry. */
+const MIN_WORDS = 40;
 
 function isSameStory(left: Int32Array, right: Int32Array): boolean {
   if (left.length < SAME_STORY * right.length || right.length < SAME_STORY * left.length) return false;
@@ -12,16 +14,25 @@ function isSameStory(left: Int32Array, right: Int32Array): boolean {
 
 /** Keeps the best article of each story, and none of a story among `read`. Once `count` are found, only `wanted` is looked at. */
 export const oneForEachStory =
-  (read: ArrayLike<number>, count: number, wanted?: number): Reranker =>
-  ({ rows, scores }, { catalogue }) => {
-    const titles = titleWordsOf(catalogue.articles);
-    const told = Array.from(read, (row) => titles.of(row));
+  (text: WordSimilarity, read: ArrayLike<number>, count: number, wanted?: number): Reranker =>
+  ({ rows, scores }, { catalogue: { articles } }) => {
+    const titles = titleWordsOf(articles);
+    const told = Array.from(read);
+    const toldTitles = told.map((row) => titles.of(row));
+    const isLong = (row: number): boolean =>
+      (articles.bodies?.[row] || articles.abstracts?.[row] || '').length > 5 * MIN_WORDS &&
+      text.sizeOf(row) >= MIN_WORDS;
     const kept: number[] = [];
-    for (let index = 0; index < rows.length; index++) {
-      if (kept.length >= count && rows[index] !== wanted) continue;
-      const words = titles.of(rows[index]);
-      if (told.some((other) => isSameStory(words, other))) continue;
-      told.push(words);
+    for (const [index, row] of rows.entries()) {
+      if (kept.length >= count && row !== wanted) continue;
+      const words = titles.of(row);
+      if (
+        toldTitles.some((other) => isSameStory(words, other)) ||
+        (isLong(row) && text.closest(row, told) >= SAME_STORY)
+      )
+        continue;
+      told.push(row);
+      toldTitles.push(words);
       kept.push(index);
     }
     return { rows: kept.map((index) => rows[index]), scores: kept.map((index) => scores[index]) };
