@@ -103,5 +103,5 @@ export const TEXT_JOBS: Record<string, Job> = {
   'encode-multilingual': encoding(MULTILINGUAL, readTitles, 2000),
   'encode-articles': encoding(ENGLISH, readBbc, 200),
   'topics-articles': topics(readBbc, 2225),
-  'topics-titles': topics(readTitles, 20_000),
+  'topics-titles': topics(readTitles, 10_000),
 };

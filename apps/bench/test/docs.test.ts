@@ -78,13 +78,14 @@ test.each(PAGES.filter((page) => blocksOf(page, 'sh').length + blocksOf(page, 'j
       else if (words[0] === 'worker') await start(words, folder).says(/Waiting/);
       else {
         expect(program).toBe('newsloom');
-        // One quick model stands for all, where the example leaves the choice open.
+        // One quick model and a small log stand for all, where the example leaves the choice open.
+        const choices = (words[0] ?? 'bench') === 'bench' ? { '--models': 'nrteh', '--data': 'clicks' } : {};
         await succeeds(
           [
             ...words,
-            ...((words[0] ?? 'bench') === 'bench' && !words.includes('--models')
-              ? ['--models', 'nrteh']
-              : []),
+            ...Object.entries(choices)
+              .filter(([option]) => !words.includes(option))
+              .flat(),
           ],
           folder,
         );

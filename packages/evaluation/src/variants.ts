@@ -81,14 +81,17 @@ function neuralVariant(
 export function variantsOf(name: string, definition: ModelDefinition, common: CommonSettings): Variant[] {
   const { parts } = common;
   const { preset: model, search, ...given } = definition;
-  const variantWith = (overrides: SearchPoint): Variant => {
-    const variant = plainVariant(overrides);
+  const variantWith = (all: SearchPoint): Variant => {
+    // A neural model's own settings know an encoder only as a text embedder.
+    const { encoder, ...rest } = all;
+    const isShort = typeof encoder === 'string' && (isPreset(model) || RANKERS.includes(model));
+    const variant = plainVariant(isShort ? rest : all);
     const plain = { ...variant.settings, name: model };
-    const changed = withEncoder(plain, common.encoder);
+    const changed = withEncoder(plain, isShort ? encoder : common.encoder);
     if (encoderOf(changed) === encoderOf(plain)) return variant;
     const settings: Record<string, unknown> = resolveModel(changed, new Registry(parts));
     delete settings.name;
-    return { ...variant, name: `${variant.name}+pretrained`, settings };
+    return { ...variant, name: isShort ? variant.name : `${variant.name}+pretrained`, settings };
   };
   const plainVariant = (overrides: SearchPoint): Variant => {
     if (isPreset(model)) return neuralVariant(name, model, overrides, common);

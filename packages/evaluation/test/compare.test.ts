@@ -168,3 +168,13 @@ test('a data set that was not awaited is named', async () => {
     'await datasetFrom',
   );
 });
+
+test('a variant takes a pretrained encoder by one option', async () => {
+  const model = 'sentence-transformers/all-MiniLM-L6-v2';
+  const data = generateNewsroom({ articles: 60, readers: 10, impressions: 60, candidates: 4, towns: 1 });
+  const { runs } = await compareModels(data, {
+    models: [{ name: 'mine', preset: 'nrteh', encoder: model, training: { epochs: 1 } }],
+    replay: false,
+  });
+  expect(runs).toMatchObject([{ model: 'mine', settings: { textEmbedder: { name: 'pretrained', model } } }]);
+});

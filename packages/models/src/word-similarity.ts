@@ -1,4 +1,12 @@
-import { fullText, IdIndex, topIndices, type Articles } from '@newsloom/core';
+import {
+  fingerprint,
+  fullText,
+  IdIndex,
+  memoizeWeakly,
+  topIndices,
+  yieldToEventLoop,
+  type Articles,
+} from '@newsloom/core';
 import { tokenize } from '@newsloom/text';
 import type { WordCounts } from './title-words';
 
@@ -15,6 +23,8 @@ interface WordVector {
   sources: (string | undefined)[];
 }
 
+const sharedBy: (articles: Articles) => Map<string, WordSimilarity> = memoizeWeakly(() => new Map());
+
 /**
  * Cosines between articles by their words. In titles alone a word weighs IDF², and in whole texts (1 + ln count) · IDF.
  * A word that training never saw weighs most.
@@ -25,11 +35,27 @@ export class WordSimilarity {
   /** By word. It is all zeros between calls. */
   private readonly profile: number[] = [];
 
-  constructor(
+  private constructor(
     private readonly articles: Articles,
     readonly known: WordCounts,
   ) {
     this.vocabulary = new IdIndex(known.words);
+  }
+
+  /** One for each catalogue and counts, which all its users share. */
+  static of(articles: Articles, known: WordCounts): WordSimilarity {
+    return sharedBy(articles).getOrInsertComputed(
+      fingerprint(known),
+      () => new WordSimilarity(articles, known),
+    );
+  }
+
+  /** Reads every article now, while other work goes on. Otherwise each is read when it is first needed. */
+  async warmUp(): Promise<void> {
+    for (let row = 0; row < this.articles.titles.length; row++) {
+      this.vectorOf(row);
+      if (row % 16 === 0) await yieldToEventLoop();
+    }
   }
 
   /** How many different words of an article count. */

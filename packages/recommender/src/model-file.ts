@@ -137,7 +137,7 @@ export async function loadState(
   const pipeline = new Pipeline({
     ...{ catalogue: catalogue.data, removed: catalogue.removed, model, mostClicked, stages },
     newWords: new NewWords(articles, stored.words, range(articles.ids.length).subarray(catalogue.trained)),
-    text: new WordSimilarity(articles, stored.textWords ?? { ...stored.words, isOfText: true }),
+    text: WordSimilarity.of(articles, stored.textWords ?? { ...stored.words, isOfText: true }),
     rules: new Rules((id) => catalogue.find(id), stored.rules),
     freshHours: stored.freshHours,
     seed: info.seed,

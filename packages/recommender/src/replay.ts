@@ -76,7 +76,7 @@ export async function fitPipeline(
     mostClicked,
     rules: parts.rules ?? new Rules(() => -1),
     newWords: new NewWords(articles, words, later),
-    text: new WordSimilarity(
+    text: WordSimilarity.of(
       articles,
       hasMoreThanTitles(articles) ? countTextWords(articles, fittable) : { ...words, isOfText: true },
     ),

@@ -1,5 +1,6 @@
 import {
   checkInteger,
+  hasMoreThanTitles,
   InputError,
   Mutex,
   parseOptions,
@@ -222,10 +223,12 @@ export class TrainedModel {
     return this.state.model.warmUp(this.controls);
   }
 
-  /** Also builds the linker, while queries go on. Otherwise the first new article holds them up. */
-  async warmUp(): Promise<void> {
+  /** Also builds the linker, and with `texts` reads abstracts and bodies, while queries go on. Otherwise their first use holds queries up. */
+  async warmUp({ texts = false } = {}): Promise<void> {
+    const { model, catalogue, pipeline } = this.state;
     await this.loadEncoder();
-    if (!this.state.model.updateProblem) await this.state.catalogue.prepareLinker();
+    if (!model.updateProblem) await catalogue.prepareLinker();
+    if (texts && hasMoreThanTitles(catalogue.data.articles)) await pipeline.parts.text.warmUp();
   }
 
   /** The articles as `addArticles` would take them, each with its time. It throws what that would, and changes nothing. */

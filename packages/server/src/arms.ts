@@ -148,7 +148,7 @@ export class Arms {
   private async replace(arm: Arm, next: Follower): Promise<void> {
     let unused = next;
     try {
-      await next.model.warmUp();
+      await next.model.warmUp({ texts: true });
       await next.model.recommend({ at: new Date() });
       await this.mutex.run(async () => {
         await next.catchUp();

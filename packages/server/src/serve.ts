@@ -94,7 +94,7 @@ export async function serve(model: TrainedModel | string, options: ServeOptions)
     // A failure here comes again when an article needs the linker.
     for (const own of service.arms.models)
       void setImmediate()
-        .then(() => own.warmUp())
+        .then(() => own.warmUp({ texts: true }))
         .catch(() => undefined);
     return { url, log: app.log, close };
   } catch (error) {

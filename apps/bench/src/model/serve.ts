@@ -43,7 +43,6 @@ async function retrainEvery(
     `--out=${from}`,
     `--threads=${threads}`,
     '--if-no-worse',
-    '--no-cache',
     '--json',
   ];
   if (config) words.push(`--config=${config}`);

@@ -49,7 +49,7 @@ interface TextSnapshot {
 /** The cosine between a candidate's text and the sum of the clicked ones. */
 class TextRecommender implements Recommender {
   readonly readsText: boolean = true;
-  private state?: TextSnapshot & { words: WordSimilarity };
+  private state?: TextSnapshot & { articles: Articles; words: WordSimilarity };
 
   constructor(private readonly spec?: FeatureSpec) {}
 
@@ -101,8 +101,8 @@ class TextRecommender implements Recommender {
     return { known, encoded };
   }
 
-  restore(snapshot: TextSnapshot, { articles }: Catalogue): void {
-    this.state = { ...snapshot, words: new WordSimilarity(articles, snapshot.known) };
+  restore(snapshot: TextSnapshot, { articles }: Pick<Catalogue, 'articles'>): void {
+    this.state = { ...snapshot, articles, words: WordSimilarity.of(articles, snapshot.known) };
   }
 
   async warmUp(controls: Controls): Promise<void> {
@@ -110,7 +110,9 @@ class TextRecommender implements Recommender {
   }
 
   async update({ articles }: Catalogue, rows: Int32Array, controls: Controls = {}): Promise<void> {
-    const { encoded } = fitted(this.state);
+    const state = fitted(this.state);
+    const { encoded } = state;
+    if (articles !== state.articles) this.restore(this.snapshot(), { articles });
     if (encoded && this.spec)
       setRows(
         encoded.titles,

@@ -92,7 +92,7 @@ export class ContentSignals {
     private articles: Articles,
     readonly snapshot: ContentSnapshot,
   ) {
-    this.words = new WordSimilarity(articles, snapshot.words);
+    this.words = WordSimilarity.of(articles, snapshot.words);
   }
 
   /** `content` is fitted already. */
@@ -155,7 +155,7 @@ export class ContentSignals {
   async update(articles: Articles, changed: Int32Array, controls: Controls): Promise<void> {
     const { categories, weights, projected, priors } = this.snapshot;
     if (articles.titles !== this.articles.titles)
-      this.words = new WordSimilarity(articles, this.snapshot.words);
+      this.words = WordSimilarity.of(articles, this.snapshot.words);
     this.articles = articles;
     for (let first = 0; first < changed.length; first += ARTICLES_PER_BATCH) {
       const rows = changed.subarray(first, first + ARTICLES_PER_BATCH);
