@@ -1,9 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // Many tests wait for other processes.
+    maxWorkers: availableParallelism() + 1,
     include: ['{packages,apps}/*/test/**/*.test.ts'],
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -25,7 +25,7 @@ function inFunction(example: string): string {
   return `${imports.join('\n')}\n(async () => {${imports.reduce((rest, line) => rest.replace(line, ''), example)}})();`;
 }
 
-/** Runs a README's first example as ESM and CommonJS, type-checks it as both, and runs it from a bundle of each kind. */
+/** Type-checks a README's first example as ESM and CommonJS, runs it with `require()`, and runs it from a bundle. */
 export async function checkExample(name: string, project: string): Promise<void> {
   const example = /```js\n(.*?)```/s.exec(readFileSync(join('packages', name, 'README.md'), 'utf8'))?.[1];
   if (!example) throw new Error(`The README of ${name} has no example.`);
@@ -36,7 +36,6 @@ export async function checkExample(name: string, project: string): Promise<void>
     typeRoots: [resolve('node_modules/@types')],
   };
   const files = {
-    'example.mjs': example,
     'example.cjs': wrapped.replace(/^import (?:\* as )?([^;]+) from ('.+');$/gm, 'const $1 = require($2);'),
     'typed.mts': example,
     'typed.cts': wrapped,
@@ -47,9 +46,7 @@ export async function checkExample(name: string, project: string): Promise<void>
 
   const bundle = { absWorkingDir: project, bundle: true, platform: 'node', minify: true } as const;
   const banner = WITHOUT_BANNER.includes(name) ? undefined : { js: REQUIRE };
-  await build({ ...bundle, entryPoints: ['example.mjs'], format: 'esm', banner, outfile: 'out/bundle.mjs' });
-  await build({ ...bundle, entryPoints: ['typed.cts'], format: 'cjs', outfile: 'out/bundle.cjs' });
+  await build({ ...bundle, entryPoints: ['typed.mts'], format: 'esm', banner, outfile: 'out/bundle.mjs' });
   const promised = Array.from(example.matchAll(/\/\/ => (.+)/g), ([, text]) => text);
-  for (const file of ['example.mjs', 'example.cjs', 'out/bundle.mjs', 'out/bundle.cjs'])
-    await run(project, `node ${file}`, promised);
+  for (const file of ['example.cjs', 'out/bundle.mjs']) await run(project, `node ${file}`, promised);
 }

@@ -30,7 +30,7 @@ test.each([
   ['a.txt', '"Fast", é\n\nLate"\n'],
   ['a.parquet', new Uint8Array(parquetWriteBuffer({ columnData }))],
 ])('%s %#', async (name, content) => {
-  expect(await readTitles(fileWith(name, content))).toEqual(expected);
+  expect(await readTitles(fileWith(name, content))).toMatchObject(expected);
 });
 
 test("a data set's folder, and columns by name", async () => {

@@ -84,7 +84,7 @@ test.each([
   ],
   [{ events: [{ article: 'a', time: START }] }, /^events: expected a column .* as options.events.reader\.$/],
   [{ events: [] }, 'events: expected an array with at least one object'],
-  [{ events: undefined }, 'events: expected an array'],
+  [{ events: 'clicks.csv' }, 'events: expected an array'],
   [{ triples: [{ head: 'Q1', relation: 'P1', tail: '' }] }, 'triples[0]: expected a tail'],
   [{ tripels: [] }, 'Did you mean "triples"?'],
 ])('a mistake names its array and index: %#', async (change, message) => {

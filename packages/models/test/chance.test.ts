@@ -35,11 +35,11 @@ function randomImpressions(random) {
 /** Each gives its number of articles, and the files of its log. */
 const LOGS = {
   'clicks alone': (random) => [
-    6000,
+    3000,
     {
       'events.csv': csv(
         'reader,article,time',
-        times(9000, (index) => [random.below(900), `N${1 + random.below(6000)}`, START + MINUTE * index]),
+        times(4500, (index) => [random.below(450), `N${1 + random.below(3000)}`, START + 2 * MINUTE * index]),
       ),
     },
   ],

@@ -54,9 +54,15 @@ describe.each([
   ['textEmbedder', textEmbedderContract],
   ['graphEmbedder', graphEmbedderContract],
 ])('%s', (slot, contract) => {
-  describe.each(Object.entries(registry.kinds(slot)).filter(([name]) => name !== 'file'))('%s', (_, kind) => {
-    test.each(Object.entries(contract(kind, { dimensions: 8 })))('%s', (_, check) => check());
-  });
+  describe.each(Object.entries(registry.kinds(slot)).filter(([name]) => name !== 'file'))(
+    '%s',
+    (name, kind) => {
+      test.each(Object.entries(contract(kind, name === 'pretrained' ? { maxTokens: 8 } : { dimensions: 8 })))(
+        '%s',
+        (_, check) => check(),
+      );
+    },
+  );
 });
 
 test.each([
