@@ -159,7 +159,7 @@ export class ContentBasedRecommender implements Recommender {
       const [article, time] = [candidates.values[entry], times[requestOf[entry]]];
       const clicks = countIn(activity.at(time).counts.at(article, time), CLICK_SCALE, Count.Clicks);
       // An undated article is as old as the epoch, also once it has been shown.
-      const hours = Math.max(0, time - (activity.articles.publishedAt[article] || 0)) / HOUR;
+      const hours = Math.max(0, time - (activity.articles.publishedAt[article] || 0) || 0) / HOUR;
       return WEIGHTS.cosine * cosine + Math.log1p(clicks) - WEIGHTS.logAge * Math.log1p(hours);
     });
   }
